@@ -8,9 +8,10 @@ from datetime import date
 
 from bench.errors import Unavailable
 from bench.job import Job, Topic, find_topics
+from bench.machine import describe_machine
 from bench.programs import NUMPY, PEERS
 from bench.report import PAGE, print_job, tally, write_page
-from bench.results import FAILED, Results, Row, describe_machine
+from bench.results import FAILED, Results, Row
 
 
 def main() -> bool:

@@ -8,7 +8,9 @@ So the rules for repeats and memory are written once, on this side.
 
 import os
 import re
+import resource
 import subprocess
+import sys
 import threading
 from collections import deque
 from collections.abc import Iterator
@@ -20,8 +22,10 @@ import numpy as np
 from bench.calls import BENCH, Call
 from bench.errors import Failure
 from bench.inputs import Array
+from bench.machine import MEMORY
 
 TIME_LIMIT = 300  # seconds
+MEMORY_LIMIT = MEMORY // 2  # so that a runaway call fails, and the machine carries on
 THREAD_POOLS = ("OMP", "OPENBLAS", "MKL", "NUMBA")
 
 
@@ -41,6 +45,8 @@ class Runner:
             text=True,
             errors="replace",
         )
+        if sys.platform == "linux":
+            resource.prlimit(self._process.pid, resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
         assert self._process.stdin is not None
         assert self._process.stdout is not None
         self._requests, self._replies = self._process.stdin, self._process.stdout

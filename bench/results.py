@@ -1,10 +1,6 @@
 """The results of each topic's last complete run, kept in untracked files."""
 
 import json
-import os
-import platform
-import re
-from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
@@ -44,14 +40,3 @@ class Results:
             return None
         fields = json.loads(path.read_text())
         return cls(**fields | {"rows": [Row(**row) for row in fields["rows"]]})
-
-
-def describe_machine() -> str:
-    processor = platform.processor()
-    with suppress(OSError, IndexError):
-        processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[0]
-    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / 2**30
-    return (
-        f"{processor} ({platform.machine()}), {os.cpu_count()} cores, {memory:.0f} GiB, "
-        f"{platform.system()}, Python {platform.python_version()}"
-    )

@@ -3,15 +3,18 @@
 robslopes returns the upper of the two middle slopes, so its answer is compared with
 `select_slope` at that rank. The slope of `theil_sen` itself is verified by Sen's definition:
 Kendall's tau between x and the residuals changes sign within 1e-9 of it.
+
+On rounded data robslopes lists the tied pairs one by one, in memory that grows much faster than
+the rows: a gigabyte for 200,000. So for a million rounded rows, its time on normal rows stands in.
 """
 
 from scipy.stats import kendalltau
 
-from bench.checks import Agree, yardstick
+from bench.checks import Agree, Check, yardstick
 from bench.inputs import SHAPES, Arrays, Shape, normal, regression, rounded
 from bench.job import Job
 from bench.programs import LEADLINE, ROBSLOPES, SCIPY
-from bench.targets import BytesPerRow, Speedup, Target, TimeRatio, Works
+from bench.targets import BytesPerRow, Speedup, TimeRatio, Works
 
 THEIL_SEN = LEADLINE.call("ll.theil_sen(x, y, workers=1)", answer="result.slope")
 UPPER_MEDIAN = LEADLINE.call(
@@ -30,13 +33,14 @@ def sign_of_tau(arrays: Arrays, index: int, slope: float) -> bool:
 
 
 def against_robslopes(n: int, shape: Shape) -> Job:
-    targets: list[Target] = [
-        Speedup([ROBSLOPES_THEIL_SEN], Agree(via=UPPER_MEDIAN), at_least=6),
-        BytesPerRow(at_most=150),
-    ]
+    continuous = regression(n=n, shape=normal)
+    peer = ROBSLOPES_THEIL_SEN
+    check: Check = Agree(via=UPPER_MEDIAN)
+    if shape is rounded and n > 10**5:
+        peer, check = peer.on(continuous), yardstick
+    targets = [Speedup([peer], check, at_least=6), BytesPerRow(at_most=150)]
     if shape is rounded:
-        continuous = THEIL_SEN.on(regression(n=n, shape=normal))
-        targets.append(TimeRatio([continuous], yardstick, at_most=2))
+        targets.append(TimeRatio([THEIL_SEN.on(continuous)], yardstick, at_most=2))
     return Job("theil_sen", regression(n=n, shape=shape), THEIL_SEN, targets, sign_of_tau)
 
 
