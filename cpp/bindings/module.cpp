@@ -1,0 +1,105 @@
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "bindings/bindings.hpp"
+#include "support/dispatch.hpp"
+
+namespace leadline::bindings {
+namespace {
+
+constinit const Section* first_section = nullptr;
+
+template <class T>
+bool borrow(const py::array& array, RawColumn& column) {
+  if (!py::array_t<T, py::array::c_style>::check_(array)) return false;
+  column.values = std::span(static_cast<const T*>(array.data()), array.size());
+  return true;
+}
+
+std::vector<Cell> cells_of(const py::array& array) {
+  std::vector<Cell> cells;
+  for (const py::handle cell : array) {
+    cells.push_back(PyFloat_Check(cell.ptr()) ? Cell(cell.cast<double>()) : cell.cast<Rational>());
+  }
+  return cells;
+}
+
+}  // namespace
+
+Section::Section(Bind bind_section) noexcept
+    : bind(bind_section), next(std::exchange(first_section, this)) {}
+
+Table Columns::as_table() const {
+  Table table;
+  for (const RawColumn& column : raw) {
+    checkpoint();
+    table.push_back(read_column(column));
+  }
+  return table;
+}
+
+Queries Columns::as_queries(const Table& table) const {
+  Queries queries;
+  for (const RawColumn& column : raw) {
+    queries.push_back(read_queries(column, table.at(queries.size()).scale));
+  }
+  return queries;
+}
+
+Columns columns_from_python(py::handle source) {
+  Columns columns;
+  for (const py::handle item : source) {
+    const auto array = item.attr("values").cast<py::array>();
+    RawColumn& column = columns.raw.emplace_back();
+    column.tick = item.attr("tick").cast<Rational>();
+    if (!(borrow<double>(array, column) || borrow<float>(array, column) ||
+          borrow<std::int64_t>(array, column) || borrow<std::uint64_t>(array, column))) {
+      column.values = std::span<const Cell>(columns.cells.emplace_back(cells_of(array)));
+    }
+  }
+  return columns;
+}
+
+Integer integer_from_python(py::handle source) {
+  int overflow = 0;
+  const long long small = PyLong_AsLongLongAndOverflow(source.ptr(), &overflow);
+  if (PyErr_Occurred()) throw py::error_already_set();
+  if (overflow == 0) return small;
+  const py::object magnitude = source.attr("__abs__")();
+  const auto length = magnitude.attr("bit_length")().cast<std::size_t>() / 8 + 1;
+  const auto bytes = magnitude.attr("to_bytes")(length, "little").cast<std::string>();
+  return overflow * Integer::from_bytes(std::vector<unsigned char>(bytes.begin(), bytes.end()));
+}
+
+py::object to_python(const Integer& value) {
+  if (value.bit_width() < 64) return py::int_(static_cast<long long>(value.low_bits()));
+  const std::vector<unsigned char> bytes = value.to_bytes();
+  const py::object magnitude =
+      py::int_().attr("from_bytes")(py::bytes(std::string(bytes.begin(), bytes.end())), "little");
+  return value.sign() < 0 ? -magnitude : magnitude;
+}
+
+py::object to_python(const Rational& value) {
+  PYBIND11_CONSTINIT static py::gil_safe_call_once_and_store<py::object> fraction;
+  fraction.call_once_and_store_result(
+      [] { return py::module_::import("fractions").attr("Fraction"); });
+  return fraction.get_stored()(value.numerator(), value.denominator());
+}
+
+JobOptions options_of(py::handle job) {
+  return {job.attr("workers").cast<int>(), [job](double share_done) {
+            const py::gil_scoped_acquire acquire;
+            if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+            job.attr("report")(share_done);
+          }};
+}
+
+PYBIND11_MODULE(_core, module) {
+  module.attr("instruction_set") = name_of(active_isa());
+  for (const Section* section = first_section; section; section = section->next) {
+    section->bind(module);
+  }
+}
+
+}  // namespace leadline::bindings

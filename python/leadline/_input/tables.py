@@ -1,0 +1,192 @@
+"""The rules for whole arguments: shapes, names, gaps, and the way back to the user's rows."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .columns import Column, Data, Mask, TimeUnit, union
+from .options import check_choice
+from .sources import Source, read_source
+
+NanPolicy: TypeAlias = Literal["raise", "omit"]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """The complete rows of some input. Its columns may be the user's own memory."""
+
+    columns: tuple[Column, ...]
+    ndim: int
+    """Of the argument as it was given; in a regression, of x."""
+    time_unit: TimeUnit
+    index: Any = None
+    """Of a pandas object, with the omitted rows."""
+    kept: Mask | None = None
+    """Which of the user's rows these are, unless they are all of them."""
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values)
+
+    @property
+    def width(self) -> int:
+        return len(self.columns)
+
+    @property
+    def names(self) -> list[Hashable]:
+        return [column.name for column in self.columns]
+
+    def copy(self) -> Self:
+        """For a result to keep, safe from later changes to the input."""
+        columns = tuple(replace(column, values=column.values.copy()) for column in self.columns)
+        return replace(self, columns=columns)
+
+    def to_floats(self) -> NDArray[np.float64]:
+        """The values rounded, as an (n, d) array."""
+        return np.column_stack([column.to_floats() for column in self.columns])
+
+    def user_rows(self, rows: ArrayLike) -> NDArray[np.intp]:
+        """The positions in the user's input of some of these rows."""
+        positions = np.asarray(rows, np.intp)
+        return positions if self.kept is None else np.flatnonzero(self.kept)[positions]
+
+    def per_row(self, values: NDArray[Any], name: str) -> Any:
+        """A value, or a row of them, for each of the user's rows: pandas for pandas.
+
+        Omitted rows get NaN, or False in a mask.
+        """
+        if self.kept is not None:
+            shape = (len(self.kept), *values.shape[1:])
+            spread = np.zeros(shape, bool) if values.dtype == bool else np.full(shape, np.nan)
+            spread[self.kept] = values
+            values = spread
+        if self.index is None:
+            return values
+        import pandas as pd
+
+        if values.ndim == 1:
+            return pd.Series(values, self.index, name=name, copy=False)
+        return pd.DataFrame(values, self.index, copy=False)
+
+
+def read_data(
+    data: Data,
+    nan_policy: NanPolicy,
+    *,
+    argument: str = "data",
+    min_rows: int = 1,
+    time_unit: TimeUnit = "D",
+) -> Table:
+    """Read an (n, d) table, or n values as one column."""
+    source = read_source(data, argument, time_unit)
+    _require_rows(source)
+    return _complete_rows([source], nan_policy, min_rows, time_unit)
+
+
+def read_points(
+    points: Data, data: Table, nan_policy: NanPolicy, *, argument: str = "points"
+) -> Table:
+    """Read an (m, d) table or one point, with its columns in the order of those of `data`."""
+    source = read_source(points, argument, data.time_unit, flat_is_row=data.width > 1)
+    source = _match_names(source, data.names)
+    if len(source.columns) != data.width:
+        raise ValueError(
+            f"{argument} must have {data.width} coordinates, like the data, "
+            f"but has {len(source.columns)}"
+        )
+    for j, (ours, theirs) in enumerate(zip(source.columns, data.columns, strict=True)):
+        is_blank = not len(source) or (ours.missing is not None and ours.missing.all())
+        if ours.time_kind != theirs.time_kind and not is_blank:
+            name = j if theirs.name is None else theirs.name
+            raise TypeError(
+                f"column {name!r} holds {theirs.time_kind or 'number'}s in the data, "
+                f"but {ours.time_kind or 'number'}s in {argument}"
+            )
+    return _complete_rows([source], nan_policy, 0, data.time_unit)
+
+
+def read_regression(
+    x: Data,
+    y: Data,
+    nan_policy: NanPolicy,
+    time_unit: TimeUnit,
+    *,
+    one_predictor: bool = False,
+) -> Table:
+    """Read the predictors and then one response, with at least a row for each coefficient."""
+    predictors, response = read_source(x, "x", time_unit), read_source(y, "y", time_unit)
+    for source in [predictors, response]:
+        _require_rows(source)
+        if len(source.columns) > 1 and (one_predictor or source is response):
+            raise ValueError(
+                f"{source.argument} must have one column, but has {len(source.columns)}"
+            )
+    if len(predictors) != len(response):
+        raise ValueError(f"x has {len(predictors)} rows, but y has {len(response)}")
+    if _is_reordering(predictors.index, response.index):
+        raise ValueError("x and y have the same index in different orders; pass y.reindex(x.index)")
+    table = _complete_rows(
+        [predictors, response], nan_policy, len(predictors.columns) + 1, time_unit
+    )
+    return replace(table, ndim=1) if one_predictor else table
+
+
+def _require_rows(source: Source) -> None:
+    if source.ndim == 0:
+        raise ValueError(f"{source.argument} must be a sequence of rows, not a single value")
+
+
+def _is_reordering(first: Any, second: Any) -> bool:
+    if first is None or second is None or first.equals(second):
+        return False
+    return bool(first.symmetric_difference(second, sort=False).empty)
+
+
+def _match_names(source: Source, names: Sequence[Hashable]) -> Source:
+    by_name = {column.name: column for column in source.columns}
+    if None in by_name or None in names or source.ndim < 2:
+        return source
+    if absent := [name for name in names if name not in by_name]:
+        raise ValueError(f"{source.argument} lacks the data's column {absent[0]!r}")
+    return replace(source, columns=[by_name[name] for name in names])
+
+
+def _complete_rows(
+    sources: Sequence[Source], nan_policy: NanPolicy, min_rows: int, time_unit: TimeUnit
+) -> Table:
+    check_choice("nan_policy", nan_policy, ("raise", "omit"))
+    columns = [column for source in sources for column in source.columns]
+    masked = union(*(column.masked for column in columns))
+    missing = union(*(column.missing for column in columns))
+    if missing is not None and nan_policy == "raise":
+        _refuse_gaps(sources, missing if masked is None else missing & ~masked)
+
+    gaps = union(masked, missing)
+    kept = None if gaps is None else ~gaps
+    if kept is not None:
+        columns = [column.take(kept) for column in columns]
+    index = next((source.index for source in reversed(sources) if source.index is not None), None)
+    table = Table(tuple(columns), sources[0].ndim, time_unit, index, kept)
+    if len(table) < min_rows:
+        arguments = " and ".join(source.argument for source in sources)
+        rows = "row" if min_rows == 1 else "rows"
+        complete = "" if kept is None else " without gaps"
+        raise ValueError(
+            f"{arguments} must have at least {min_rows} {rows}{complete}, not {len(table)}"
+        )
+    return table
+
+
+def _refuse_gaps(sources: Sequence[Source], gaps: Mask) -> None:
+    if not gaps.any():
+        return
+    row = int(gaps.argmax())
+    for source in sources:
+        for j, column in enumerate(source.columns):
+            if column.missing is not None and column.missing[row]:
+                raise ValueError(
+                    f"{source.argument} has a missing value (NaN) at "
+                    f"{source.locate(row, j, column.name)}; nan_policy='omit' skips such rows"
+                )

@@ -1,0 +1,57 @@
+"""The threads and the progress bar of one call."""
+
+import os
+import sys
+import time
+from typing import Any, Self
+
+from ._input import check_count
+
+QUIET_SECONDS = 2.0
+
+
+class Job:
+    """Wraps a call into the core, which reads `workers` and calls `report`."""
+
+    def __init__(self, workers: int = -1, progress: bool = True) -> None:
+        if check_count("workers", workers, least=-1) == 0:
+            raise ValueError("workers must be -1, for all cores, or at least 1")
+        self.workers = usable_cores() if workers == -1 else min(int(workers), 4096)
+        self._shows_progress = progress
+        self._start = time.monotonic()
+        self._bar: Any = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+    def report(self, share_done: float) -> None:
+        if self._bar is None:
+            if not self._shows_progress or time.monotonic() < self._start + QUIET_SECONDS:
+                return
+            if not _is_watched():
+                self._shows_progress = False
+                return
+            self._bar = _open_bar(share_done)
+        self._bar.update(max(share_done - self._bar.n, 0))
+
+
+def usable_cores() -> int:
+    """The cores that this process may use, within OMP_NUM_THREADS."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    limit = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
+    return min(cores, int(limit)) if limit.isdecimal() and int(limit) > 0 else cores
+
+
+def _is_watched() -> bool:
+    return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+
+
+def _open_bar(share_done: float) -> Any:
+    from tqdm import tqdm
+
+    layout = "leadline {percentage:3.0f}%|{bar}| {remaining} left"
+    return tqdm(total=1, initial=share_done, bar_format=layout, leave=False, miniters=0)

@@ -1,0 +1,1 @@
+"""Depths, and the regions and locations that they define."""

@@ -1,0 +1,48 @@
+"""Halfspace (Tukey) depth."""
+
+from typing import Any
+
+from .. import _core
+from .._input import Data, NanPolicy, read_data, read_points
+from .._job import Job
+
+__all__ = ["halfspace_depth"]
+
+
+def halfspace_depth(
+    data: Data,
+    *,
+    points: Data | None = None,
+    nan_policy: NanPolicy = "raise",
+    workers: int = -1,
+    progress: bool = True,
+) -> Any:
+    """The least share of the rows in a closed halfspace that holds each point, exactly.
+
+    Rows equal to the point count. So a row has a depth of at least 1/n, and a point outside the
+    convex hull has depth 0.
+
+    Parameters
+    ----------
+    data : (n, d) table, or n values
+    points : (m, d) table, or one point, optional
+        The rows of `data` by default. Fractions are taken exactly.
+
+    Returns
+    -------
+    array of shape (m,), or a Series for pandas input
+
+    Examples
+    --------
+    >>> halfspace_depth([[0, 0], [2, 0], [0, 2], [2, 2]], points=[[1, 1], [1, 0], [3, 3]])
+    array([0.5 , 0.25, 0.  ])
+    """
+    table = read_data(data, nan_policy)
+    queries = None if points is None else read_points(points, table, nan_policy)
+    if table.width > 2:
+        raise ValueError(f"data must have one or two columns, but has {table.width}")
+    with Job(workers, progress) as job:
+        counts = _core.halfspace_counts(
+            table.columns, None if queries is None else queries.columns, job
+        )
+    return (table if queries is None else queries).per_row(counts / len(table), "depth")

@@ -1,0 +1,34 @@
+"""Rows coloured by a value."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from .._input import Data, read_data
+from .canvas import axes_or_new, draw_rows, label_axes, marker_size, to_axis
+
+
+def depths(data: Data, values: Data, *, ax: Axes | None = None) -> Axes:
+    """Draw each row with its depth: as height for one column, and else as colour on the first two.
+
+    Rows with gaps are left out.
+    """
+    table = read_data(data, "omit")
+    depth = np.asarray(values, float)
+    rows = len(table if table.kept is None else table.kept)
+    if depth.shape != (rows,):
+        raise ValueError(f"data has {rows} rows, but the depths have shape {depth.shape}")
+    depth = depth if table.kept is None else depth[table.kept]
+    shown = [to_axis(column.to_floats(), table, j) for j, column in enumerate(table.columns[:2])]
+
+    ax = axes_or_new(ax)
+    label_axes(ax, table.columns)
+    if table.width == 1:
+        draw_rows(ax, shown[0], depth)
+        ax.set_ylabel("depth")
+        return ax
+    size = (1.4 * marker_size(len(table))) ** 2
+    dots = ax.scatter(
+        shown[0], shown[1], c=depth, s=size, linewidths=0, vmin=0, rasterized=len(table) > 5_000
+    )
+    ax.figure.colorbar(dots, ax=ax, label="depth")
+    return ax

@@ -1,0 +1,1 @@
+"""Robust fits of lines and hyperplanes."""

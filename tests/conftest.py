@@ -1,0 +1,35 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ["MPLBACKEND"] = "Agg"
+
+# Seeded and quick by default. LEADLINE_EXAMPLES=100000 makes a long run on fresh inputs.
+EXAMPLES = os.environ.get("LEADLINE_EXAMPLES")
+settings.register_profile(
+    "leadline",
+    max_examples=int(EXAMPLES or 150),
+    derandomize=not EXAMPLES,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("leadline")
+
+
+@pytest.fixture
+def shared_data():
+    """The folder of data sets that may not ship with leadline."""
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the data sets that cannot be redistributed are not in ../shared/data")
+    return folder
+
+
+@pytest.fixture
+def ax():
+    from matplotlib.figure import Figure
+
+    return Figure().subplots()

@@ -1,0 +1,1 @@
+"""Each statistic straight from its definition, in Fractions."""
