@@ -26,6 +26,8 @@ class Table:
     """Of a pandas object, with the omitted rows."""
     kept: Mask | None = None
     """Which of the user's rows these are, unless they are all of them."""
+    responses: int = 0
+    """In a regression, how many of the last columns are y."""
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
@@ -114,12 +116,13 @@ def read_regression(
     time_unit: TimeUnit,
     *,
     one_predictor: bool = False,
+    many_responses: bool = False,
 ) -> Table:
-    """Read the predictors and then one response, with at least a row for each coefficient."""
+    """Read the predictors and then the responses, with at least a row for each coefficient."""
     predictors, response = read_source(x, "x", time_unit), read_source(y, "y", time_unit)
-    for source in [predictors, response]:
+    for source, is_single in [(predictors, one_predictor), (response, not many_responses)]:
         _require_rows(source)
-        if len(source.columns) > 1 and (one_predictor or source is response):
+        if len(source.columns) > 1 and is_single:
             raise ValueError(
                 f"{source.argument} must have one column, but has {len(source.columns)}"
             )
@@ -130,7 +133,7 @@ def read_regression(
     table = _complete_rows(
         [predictors, response], nan_policy, len(predictors.columns) + 1, time_unit
     )
-    return replace(table, ndim=1) if one_predictor else table
+    return replace(table, ndim=1 if one_predictor else table.ndim, responses=len(response.columns))
 
 
 def _require_rows(source: Source) -> None:
