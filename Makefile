@@ -15,7 +15,7 @@ WERROR ?= OFF
 
 build: .venv/build.txt
 	$(PIP) --no-build-isolation --no-deps --editable . \
-		-C build-dir=build -C cmake.define.LEADLINE_WERROR=$(WERROR)
+		-C build-dir=build -C install.strip=false -C cmake.define.LEADLINE_WERROR=$(WERROR)
 
 demo: build .venv/plot.txt
 	$(BIN)/leadline demo --plot demo.png
