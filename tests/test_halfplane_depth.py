@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from sklearn.datasets import load_iris
 
 import leadline as ll
@@ -37,12 +37,11 @@ def test_one_dimension_matches_the_definition(table, rng):
     assert counts(table, points=points) == [halfline_count(values, point) for point in points]
 
 
-# Screening starts at about 500 sites and as many queries; a few queries go without it.
-@settings(max_examples=settings().max_examples // 4)
-@given(tables(min_rows=700, max_rows=900), generators())
+# Screening starts at about 120 sites and as many queries; a few queries go without it.
+@given(tables(min_rows=150, max_rows=400), generators())
 def test_screened_queries_match_lone_ones(table, rng):
-    points = points_among(rng, exact_rows(table), 700)
-    chosen = rng.integers(700, size=12)
+    points = points_among(rng, exact_rows(table), 300)
+    chosen = rng.integers(150, size=12)
     assert np.array(counts(table))[chosen].tolist() == counts(table, points=table[chosen])
     together = np.array(counts(table, points=points))
     assert together[chosen].tolist() == counts(table, points=[points[i] for i in chosen])
@@ -53,7 +52,7 @@ def test_large_tables(shape):
     rng = np.random.default_rng(4)
     data = SHAPES[shape](rng, 6_000, 2)
     depths = ll.halfspace_depth(data)
-    for part in np.split(rng.permutation(len(data))[:400], 8):
+    for part in np.split(rng.permutation(len(data))[:400], 10):
         assert np.array_equal(depths[part], ll.halfspace_depth(data, points=data[part]))
     assert np.array_equal(depths[::-1], ll.halfspace_depth(data[::-1, ::-1] * [1, -1], workers=1))
 

@@ -12,8 +12,6 @@ RadialOrder::RadialOrder(const Plane& points, Ratio center_x, Ratio center_y)
       center_y_(center_y),
       is_plain_(!points.is_wide() && center_x.is_double() && center_y.is_double()) {}
 
-double RadialOrder::run(Index point) const { return center_x_.offset_of(points_.x()[point]); }
-
 int RadialOrder::side(Index point) const {
   double offset = run(point);
   if (offset == 0) offset = center_y_.offset_of(points_.y()[point]);
@@ -27,6 +25,7 @@ double RadialOrder::slope_difference(Index point, Index pivot) const {
     return dx(pivot, as) * dy(point, as) - dy(pivot, as) * dx(point, as);
   };
   const auto rise = [&](Index i) { return points_.y().rounded()[i] - center_y_.numerator.rounded; };
+  if (is_plain_ && rise(point) == 0 && rise(pivot) == 0) return 0;  // common with clipped data
   const double point_run = run(point);
   const double pivot_run = run(pivot);
   const CrossFilter filter = is_plain_ ? CrossFilter::for_doubles() : CrossFilter::never_sure();

@@ -24,7 +24,11 @@ class RadialOrder {
   void sweep(std::span<Index> points, const std::function<void(std::span<Index>)>& on_line) const;
 
  private:
-  double run(Index point) const;
+  double run(Index point) const {
+    if (is_plain_) return points_.x().rounded()[point] - center_x_.numerator.rounded;
+    return center_x_.offset_of(points_.x()[point]);
+  }
+
   double slope_difference(Index point, Index pivot) const;
 
   const Plane& points_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <ranges>
 
 #include "support/job.hpp"
@@ -10,14 +11,12 @@
 namespace leadline::planar {
 namespace {
 
-constexpr std::size_t kPointsPerBucket = 6;
-constexpr std::size_t kMaxBuckets = 1 << 14;
-
 // Buckets divide arcs, so the vertical is an edge, and no bucket straddles the ends of a radial
 // order.
 Buckets choose_buckets(double from, double to, int arcs, std::size_t points) {
   const auto spanned = static_cast<std::size_t>((to - from) * arcs / 2);
-  const std::size_t wanted = std::min(points / kPointsPerBucket, kMaxBuckets);
+  // Scanning the buckets costs their number, and sorting the open ones n over its square root.
+  const auto wanted = static_cast<std::size_t>(10 * std::sqrt(static_cast<double>(points)));
   const std::size_t parts = std::bit_floor(std::max<std::size_t>(wanted / spanned, 1));
   return {from, 2.0 / static_cast<double>(arcs * parts), static_cast<Index>(spanned * parts)};
 }
@@ -36,16 +35,19 @@ Index ArcSearch::lowest_count(const Candidates& candidates, Index query, double 
   fill_slots(candidates, query, buckets);
 
   // Below at the first edge are those that have fallen already, and those that have yet to rise.
+  const std::size_t edges = buckets.count + 1;
+  const Index* const weights = &slot_weights_[falling_slot(0)];  // falling and rising, by turns
   Index below = candidates.below + slot_weights_[0];
-  for (Index bucket = 0; bucket <= buckets.count; ++bucket) {
-    below += slot_weights_[rising_slot(bucket)];
+  for (std::size_t k = 0; k < edges; ++k) below += weights[2 * k + 1];
+  below_at_edge_.resize(edges);
+  Index least = below;
+  Index most = below;
+  for (std::size_t k = 0; k < edges; ++k) {
+    below_at_edge_[k] = below;
+    least = std::min(least, below);
+    most = std::max(most, below);
+    below += weights[2 * k] - weights[2 * k + 1];
   }
-  below_at_edge_.resize(buckets.count + 1);
-  for (Index edge = 0; edge <= buckets.count; ++edge) {
-    below_at_edge_[edge] = below;
-    below += slot_weights_[falling_slot(edge)] - slot_weights_[rising_slot(edge)];
-  }
-  const auto [least, most] = std::ranges::minmax(below_at_edge_);
   note_halfplanes(least);
   note_halfplanes(most);
 
@@ -90,7 +92,15 @@ Index ArcSearch::exact_slot(Index site, Index query, Buckets buckets) const {
   const Scalar y = scene_.sites.y()[site];
   const Ratio query_x = scene_.queries[0][query];
   const Ratio query_y = scene_.queries[1][query];
-  if (query_x.offset_of(x) == 0 && query_y.offset_of(y) == 0) return buckets.slots();
+  if (query_x.offset_of(x) == 0) {
+    const double rise = query_y.offset_of(y);
+    if (rise == 0) return buckets.slots();
+    if (scene_.face == Face::steep) {  // it passes at tilt 0, as many do on a grid
+      const double edges_before =
+          std::clamp(-buckets.start / buckets.step, 0.0, buckets.count + 1.0);
+      return 2 * static_cast<Index>(edges_before) + (rise > 0);
+    }
+  }
 
   const auto is_above_after = [&](Index edge) {
     const double tilt = buckets.start + edge * buckets.step;

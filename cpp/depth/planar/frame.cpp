@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <utility>
 
 #include "support/job.hpp"
@@ -69,6 +70,10 @@ Frame::Frame(const Plane& points) {
   }
   u_scale_ = normalizing_scale(over_sample([&](Index i) { return u_of({x[i]}); }));
   v_scale_ = normalizing_scale(over_sample(v_at));
+  // Odd amounts keep the directions of a grid from falling exactly on round tilts.
+  v_scale_ *= std::numbers::pi / 3;
+  const double skewed = shear_ + u_scale_ / v_scale_ / (9 * std::numbers::e);
+  if (std::isfinite(skewed)) shear_ = skewed;
 }
 
 double Frame::u_of(Ratio x) const {

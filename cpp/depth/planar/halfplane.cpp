@@ -14,7 +14,7 @@ namespace leadline::planar {
 namespace {
 
 constexpr int kUnscreenedArcs = 2;
-constexpr std::size_t kGroupSize = 24;
+constexpr std::size_t kGroupSize = 16;
 
 // A query, and the arcs of one face that it has to search.
 struct Task {
@@ -25,7 +25,7 @@ struct Task {
 
 // Screening costs K (n + m), and the searches m n / √K.
 int choose_arcs(double sites, double queries) {
-  const double best = std::pow(0.1 * sites * queries / (sites + queries), 2.0 / 3);
+  const double best = std::pow(0.4 * sites * queries / (sites + queries), 2.0 / 3);
   if (best < 8) return kUnscreenedArcs;
   return static_cast<int>(std::bit_floor(static_cast<unsigned>(std::min(best, 0x1p15))));
 }

@@ -110,21 +110,33 @@ LEADLINE_KERNEL std::size_t find_in_corridor<kIsa>(PointsView points, const Inde
                                                    Index& below) {
   const Corridor limits = corridor;
   Index* next = positions;
-  Index weight_below = 0;
-  for_each_vector(points, [&](std::size_t i, Doubles a, Doubles b, std::uint64_t lanes) {
-    const Doubles first = a + b * limits.tilts[0];
-    const Doubles last = a + b * limits.tilts[1];
-    const Doubles error = height_error(a, b);
-    const std::uint64_t under =
-        ((first + error < limits.floors[0]) & (last + error < limits.floors[1])).mask();
-    const std::uint64_t over =
-        ((first - error > limits.ceilings[0]) & (last - error > limits.ceilings[1])).mask();
-    next = append_positions(~(under | over) & lanes, i, next);
-    for (std::size_t lane = 0; lane < kLanes && (lanes >> lane) != 0; ++lane) {
-      weight_below += weights[i + lane] & -static_cast<Index>((under >> lane) & 1);
+  Batch<Index> weight_below(0);
+  for (std::size_t start = 0; start < points.size; start += 64) {
+    const std::size_t size = points.size - start < 64 ? points.size - start : 64;
+    std::uint64_t under = 0;
+    std::uint64_t inside = 0;
+    const PointsView block{points.a + start, points.b + start, size};
+    for_each_vector(block, [&](std::size_t i, Doubles a, Doubles b, std::uint64_t lanes) {
+      const Doubles first = a + b * limits.tilts[0];
+      const Doubles last = a + b * limits.tilts[1];
+      const Doubles error = height_error(a, b);
+      const auto is_under = (first + error < limits.floors[0]) & (last + error < limits.floors[1]);
+      const auto is_over =
+          (first - error > limits.ceilings[0]) & (last - error > limits.ceilings[1]);
+      under |= (is_under.mask() & lanes) << i;
+      inside |= (~(is_under | is_over).mask() & lanes) << i;
+    });
+    next = append_positions(inside, start, next);
+    constexpr std::size_t kWidth = Batch<Index>::size;
+    std::size_t i = 0;
+    for (; i + kWidth <= size; i += kWidth) {
+      const auto is_under = xsimd::batch_bool<Index>::from_mask((under >> i) % (1 << kWidth));
+      weight_below +=
+          select(is_under, Batch<Index>::load_unaligned(weights + start + i), Batch<Index>(0));
     }
-  });
-  below += weight_below;
+    for (; i < size; ++i) below += (under >> i) % 2 * weights[start + i];
+  }
+  below += reduce_add(weight_below);
   return next - positions;
 }
 

@@ -16,7 +16,7 @@ class SureCounts {
   SureCounts(const Screening& screening, double from, double to)
       : from_(from),
         to_(to),
-        bins_(std::clamp<std::size_t>(screening.points.size() / 8, 64, 1 << 14)),
+        bins_(std::clamp<std::size_t>(screening.points.size() / 2, 64, 1 << 16)),
         ending_below_(bins_ + 2),
         starting_above_(bins_ + 2) {
     for_each_bins(screening.points, [&](std::size_t i, Index least, Index greatest) {
