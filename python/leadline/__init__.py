@@ -3,17 +3,22 @@
 from .depth.centerpoint import Centerpoint, centerpoint
 from .depth.halfspace import halfspace_depth
 from .depth.ham_sandwich import HamSandwichCut, ham_sandwich_cut
+from .depth.regions import DepthRegion, TukeyMedian, depth_region, tukey_median
 from .regression.fit import LinearFit
 from .regression.slopes import TheilSenFit, select_slope, theil_sen
 
 __all__ = [
     "Centerpoint",
+    "DepthRegion",
     "HamSandwichCut",
     "LinearFit",
     "TheilSenFit",
+    "TukeyMedian",
     "centerpoint",
+    "depth_region",
     "halfspace_depth",
     "ham_sandwich_cut",
     "select_slope",
     "theil_sen",
+    "tukey_median",
 ]

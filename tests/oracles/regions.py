@@ -1,0 +1,70 @@
+"""Planar depth regions, from their definition. Points are tuples of Fractions."""
+
+from fractions import Fraction
+from itertools import combinations
+
+
+def cross(origin, a, b):
+    return (a[0] - origin[0]) * (b[1] - origin[1]) - (a[1] - origin[1]) * (b[0] - origin[0])
+
+
+def edges_of(polygon):
+    return zip(polygon, [*polygon[1:], *polygon[:1]], strict=True)
+
+
+def hull(points):
+    """Counterclockwise from the least point, without repeated or collinear vertices."""
+
+    def chain(ordered):
+        kept = []
+        for point in ordered:
+            while len(kept) > 1 and cross(kept[-2], kept[-1], point) <= 0:
+                kept.pop()
+            kept.append(point)
+        return kept[:-1]
+
+    ordered = sorted(set(points))
+    return chain(ordered) + chain(reversed(ordered)) or ordered
+
+
+def clip(polygon, normal, least):
+    """The part of a convex polygon with normal . z >= least."""
+    heights = {z: normal[0] * z[0] + normal[1] * z[1] - least for z in polygon}
+    kept = [z for z in polygon if heights[z] >= 0]
+    if len(kept) == len(polygon):
+        return polygon
+    for a, b in edges_of(polygon):
+        if heights[a] * heights[b] < 0:
+            share = heights[a] / (heights[a] - heights[b])
+            kept.append(tuple(p + share * (q - p) for p, q in zip(a, b, strict=True)))
+    return hull(kept)
+
+
+def regions(rows):
+    """The vertices of regions 1, 2, ..., as long as there are any."""
+    normals = {(0, 1), (1, 0)}
+    normals |= {
+        ((a[1] - b[1]) / (b[0] - a[0]), 1) for a, b in combinations(rows, 2) if a[0] != b[0]
+    }
+    normals |= {(-a, -b) for a, b in normals}
+    heights = {(a, b): sorted(a * x + b * y for x, y in rows) for a, b in normals}
+    found, polygon = [], hull(rows)
+    for rank in range(len(rows)):
+        for normal, ordered in heights.items():
+            polygon = clip(polygon, normal, ordered[rank])
+        if not polygon:
+            break
+        found.append(polygon)
+    return found
+
+
+def area(polygon):
+    return sum((cross(polygon[0], a, b) for a, b in edges_of(polygon)), Fraction(0)) / 2
+
+
+def centroid(polygon):
+    if len(polygon) < 3:
+        return tuple((a + b) / 2 for a, b in zip(polygon[0], polygon[-1], strict=True))
+    fan = [(polygon[0], a, b) for a, b in edges_of(polygon)]
+    moments = (sum(cross(*part) * sum(z[j] for z in part) for part in fan) for j in range(2))
+    return tuple(moment / (6 * area(polygon)) for moment in moments)
