@@ -6,7 +6,9 @@
 #include <ranges>
 #include <stdexcept>
 
+#include "depth/halfspace_search.hpp"
 #include "depth/planar/halfplane.hpp"
+#include "exact/linear_algebra.hpp"
 #include "geometry/sites.hpp"
 #include "support/job.hpp"
 
@@ -72,8 +74,43 @@ class CollinearSites {
   std::vector<Index> rows_before_;
 };
 
-std::vector<Index> counts_among(const Sites& sites, const Queries& queries) {
+std::vector<Index> counts_in_full_space(const Sites& sites, const Queries& queries) {
+  return sites.table.size() == 2 ? planar::halfplane_counts(sites, queries)
+                                 : counts_by_search(sites, queries);
+}
+
+bool is_on_flat(const AffineHull& flat, const Queries& queries, std::size_t query) {
+  std::vector<Rational> point{1};
+  for (const Ratios& column : queries) point.push_back(column.exact(query));
+  const IntegerVector homogeneous = to_integers(point);
+  return std::ranges::all_of(flat.equations, [&](const IntegerVector& equation) {
+    return dot(equation, homogeneous).sign() == 0;
+  });
+}
+
+// Dropping the dependent columns keeps the sites distinct and in order. Off the flat the count is
+// 0.
+std::vector<Index> counts_in_flat(Sites sites, const AffineHull& flat, const Queries& queries) {
+  Table kept_columns;
+  Queries projected;
+  for (const std::size_t j : flat.columns) {
+    kept_columns.push_back(std::move(sites.table[j]));
+    projected.push_back(queries[j]);
+  }
+  sites.table = std::move(kept_columns);
+  std::vector<Index> counts = counts_in_full_space(sites, projected);
+  parallel_for(counts.size(), 1 << 10, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      if (counts[i] > 0 && !is_on_flat(flat, queries, i)) counts[i] = 0;
+    }
+  });
+  return counts;
+}
+
+std::vector<Index> counts_among(const Sites& sites, const Queries& queries,
+                                HalfspaceMethod method) {
   if (sites.weights.empty()) throw std::invalid_argument("depth needs at least one row");
+  if (method == HalfspaceMethod::recursion) return counts_by_recursion(sites, queries);
   if (const auto line = CollinearSites::of(sites)) {
     std::vector<Index> counts(queries.at(0).size());
     parallel_for(counts.size(), 1 << 14, [&](std::size_t begin, std::size_t end) {
@@ -81,19 +118,23 @@ std::vector<Index> counts_among(const Sites& sites, const Queries& queries) {
     });
     return counts;
   }
-  if (sites.table.size() > 2) throw std::invalid_argument("depth needs one or two columns");
-  return planar::halfplane_counts(sites, queries);
+  if (sites.table.size() > 2) {
+    const AffineHull flat = affine_hull(sites.table);
+    if (!flat.equations.empty()) return counts_in_flat(sites, flat, queries);
+  }
+  return counts_in_full_space(sites, queries);
 }
 
 }  // namespace
 
-std::vector<Index> halfspace_counts(const Table& table, const Queries& queries) {
-  return counts_among(Sites(table), queries);
+std::vector<Index> halfspace_counts(const Table& table, const Queries& queries,
+                                    HalfspaceMethod method) {
+  return counts_among(Sites(table), queries, method);
 }
 
-std::vector<Index> halfspace_counts(const Table& table) {
+std::vector<Index> halfspace_counts(const Table& table, HalfspaceMethod method) {
   Sites sites(table);
-  const std::vector<Index> counts = counts_among(sites, rows_as_queries(sites.table));
+  const std::vector<Index> counts = counts_among(sites, rows_as_queries(sites.table), method);
   for (Index& site : sites.site_of_row) site = counts[site];
   return std::move(sites.site_of_row);
 }

@@ -8,9 +8,17 @@
 
 namespace leadline {
 
-std::vector<Index> halfspace_counts(const Table& table, const Queries& queries);
+enum class HalfspaceMethod {
+  automatic,  // by the dimension of the rows' flat: a binary search, planar/, or the direction
+              // search
+  recursion,  // the classical O(n^(d-1) log n) for each query
+};
+
+std::vector<Index> halfspace_counts(const Table& table, const Queries& queries,
+                                    HalfspaceMethod method = HalfspaceMethod::automatic);
 
 // Of the table's own rows.
-std::vector<Index> halfspace_counts(const Table& table);
+std::vector<Index> halfspace_counts(const Table& table,
+                                    HalfspaceMethod method = HalfspaceMethod::automatic);
 
 }  // namespace leadline

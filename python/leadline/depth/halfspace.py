@@ -1,9 +1,9 @@
 """Halfspace (Tukey) depth."""
 
-from typing import Any
+from typing import Any, Literal
 
 from .. import _core
-from .._input import Data, NanPolicy, read_data, read_points
+from .._input import Data, NanPolicy, check_choice, read_data, read_points
 from .._job import Job
 
 __all__ = ["halfspace_depth"]
@@ -13,6 +13,7 @@ def halfspace_depth(
     data: Data,
     *,
     points: Data | None = None,
+    method: Literal["auto", "recursion"] = "auto",
     nan_policy: NanPolicy = "raise",
     workers: int = -1,
     progress: bool = True,
@@ -27,6 +28,8 @@ def halfspace_depth(
     data : (n, d) table, or n values
     points : (m, d) table, or one point, optional
         The rows of `data` by default. Fractions are taken exactly.
+    method : "auto" or "recursion"
+        "recursion" is the classical O(n^(d-1) log n) algorithm: the same answer, far more slowly.
 
     Returns
     -------
@@ -37,12 +40,11 @@ def halfspace_depth(
     >>> halfspace_depth([[0, 0], [2, 0], [0, 2], [2, 2]], points=[[1, 1], [1, 0], [3, 3]])
     array([0.5 , 0.25, 0.  ])
     """
+    check_choice("method", method, ("auto", "recursion"))
     table = read_data(data, nan_policy)
     queries = None if points is None else read_points(points, table, nan_policy)
-    if table.width > 2:
-        raise ValueError(f"data must have one or two columns, but has {table.width}")
     with Job(workers, progress) as job:
         counts = _core.halfspace_counts(
-            table.columns, None if queries is None else queries.columns, job
+            table.columns, None if queries is None else queries.columns, method == "recursion", job
         )
     return (table if queries is None else queries).per_row(counts / len(table), "depth")

@@ -1,0 +1,40 @@
+// The least weight of vectors in a closed halfspace through the origin, in any dimension.
+#pragma once
+
+#include <cmath>
+#include <limits>
+#include <optional>
+
+#include "geometry/vectors.hpp"
+
+namespace leadline {
+
+// When a search may stop short of the least weight. By default it never does.
+struct SearchLimits {
+  Index floor = 0;                                    // once upper <= floor
+  Index ceiling = std::numeric_limits<Index>::max();  // once lower >= ceiling
+  Index tolerance = 0;                                // once upper - lower <= tolerance
+  double seconds = HUGE_VAL;                          // once this time has passed
+};
+
+// lower <= the least weight <= upper. The vectors v with direction · v >= 0 weigh exactly `upper`,
+// and only zero vectors have direction · v = 0.
+struct WeightBounds {
+  Index lower = 0;
+  Index upper = 0;
+  Direction direction;
+};
+
+WeightBounds search_directions(const Vectors& vectors, const SearchLimits& limits = {});
+
+inline Index least_weight(const Vectors& vectors) { return search_directions(vectors).upper; }
+
+// A direction whose closed halfspace weighs less than `weight`, if there is one: the first found,
+// not the best. Requires weight > 0.
+inline std::optional<Direction> direction_below(const Vectors& vectors, Index weight) {
+  WeightBounds bounds = search_directions(vectors, {.floor = weight - 1, .ceiling = weight});
+  if (bounds.upper >= weight) return std::nullopt;
+  return std::move(bounds.direction);
+}
+
+}  // namespace leadline

@@ -1,0 +1,277 @@
+#include "geometry/search/frame.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <stdexcept>
+#include <utility>
+
+#include "support/job.hpp"
+
+namespace leadline::search {
+namespace {
+
+using Matrix = std::vector<double>;  // square, by rows
+
+// The inverse of the Cholesky factor of the mean second moments, with a small ridge.
+struct Whitening {
+  static constexpr double kRidge = 0x1p-34;
+  static constexpr double kSurelyFullRank = 0x1p24;  // of the stretch: far above any rounding
+  static constexpr double kNearlyFlat = 0x1p30;
+
+  Whitening(Matrix moments, std::size_t size, std::size_t d) : matrix(d * d) {
+    double trace = 0;
+    for (std::size_t j = 0; j < d; ++j) {
+      for (std::size_t k = 0; k <= j; ++k) {
+        double rest = moments[j * d + k] / static_cast<double>(size);
+        if (k == j) trace += rest;
+        for (std::size_t i = 0; i < k; ++i) rest -= moments[j * d + i] * moments[k * d + i];
+        moments[j * d + k] = k < j ? rest / moments[k * d + k] : std::sqrt(std::abs(rest) + kRidge);
+      }
+      for (std::size_t k = 0; k <= j; ++k) {
+        double rest = k == j ? 1 : 0;
+        for (std::size_t i = k; i < j; ++i) rest -= moments[j * d + i] * matrix[i * d + k];
+        matrix[j * d + k] = rest / moments[j * d + j];
+        stretch += matrix[j * d + k] * matrix[j * d + k];
+      }
+    }
+    unevenness = (stretch * trace / static_cast<double>(d * d) - 1) * static_cast<double>(d);
+  }
+
+  // Small whole numbers keep the exact map short.
+  Matrix in_whole_numbers(std::size_t d) const {
+    double least = HUGE_VAL;
+    for (std::size_t j = 0; j < d; ++j) least = std::min(least, matrix[j * d + j]);
+    Matrix whole = matrix;
+    for (double& entry : whole)
+      entry = std::rint(std::clamp(entry * (61 / least), -0x1p50, 0x1p50));
+    return whole;
+  }
+
+  Matrix matrix;
+  double stretch = 0;  // the sum of the reciprocals of the moments' eigenvalues
+  double unevenness;   // 0 if those are equal
+};
+
+// The power of two that brings typical values near 1.
+int balancing_exponent(const double* values, std::size_t size) {
+  std::array<double, 15> sample{};
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < size; i += size / sample.size() + 1) {
+    if (std::isnormal(values[i])) sample[count++] = std::abs(values[i]);
+  }
+  if (count == 0) return 0;
+  std::nth_element(sample.begin(), sample.begin() + count / 2, sample.begin() + count);
+  return std::clamp(-std::ilogb(sample[count / 2]), -300, 300);
+}
+
+}  // namespace
+
+RowStack::RowStack(std::size_t dimension, std::size_t capacity)
+    : dimension_(dimension),
+      capacity_(capacity),
+      floats_(std::make_unique_for_overwrite<float[]>(dimension * capacity)),
+      wholes_(std::make_unique_for_overwrite<Index[]>(2 * capacity)) {}
+
+Rows RowStack::push(std::size_t size) {
+  const std::size_t stride = stride_for(size);
+  const std::size_t start = std::exchange(used_, used_ + stride);
+  if (used_ > capacity_) throw std::logic_error("the direction search outgrew its memory");
+  Index* const weights = wholes_.get() + 2 * start;
+  return {dimension_, size, stride, floats_.get() + dimension_ * start, weights, weights + stride};
+}
+
+// The vectors in doubles, while the frame takes shape.
+class Frame::Fitter {
+ public:
+  Fitter(Frame& frame, std::size_t fitted)
+      : frame_(frame),
+        vectors_(frame.vectors_),
+        d_(frame.axes_.size()),
+        fitted_(fitted),
+        stride_(padded(vectors_.size()) + kPadding),
+        memory_(std::make_unique_for_overwrite<double[]>((d_ + 1) * stride_)),
+        names_(identity_order(vectors_.size())),
+        inaccurate_(std::make_unique_for_overwrite<Index[]>(vectors_.size())) {
+    load();
+  }
+
+  // Returns false, with fewer axes in the frame, if the vectors do not span those that it has.
+  bool fit() {
+    constexpr int kPolishingRounds = 5;
+    constexpr int kRounds = 200;  // enough to stretch across the whole range of doubles
+    bool has_full_rank = fitted_ < vectors_.size();
+    for (int round = 0, polished = 0; !names_.empty(); ++round) {
+      const Whitening whitening = next_whitening();
+      const bool is_balanced = whitening.stretch < Whitening::kSurelyFullRank;
+      const bool is_done =
+          whitening.unevenness < 0.25 || polished == kPolishingRounds || round == kRounds;
+      if (!has_full_rank && !is_balanced &&
+          (is_done || whitening.stretch > Whitening::kNearlyFlat)) {
+        if (drop_dependent_axes()) return false;
+        has_full_rank = true;
+      }
+      has_full_rank = has_full_rank || is_balanced;
+      if (is_done) break;
+      polished += is_balanced;
+      frame_.pending_.push_back(whitening.in_whole_numbers(d_));
+      apply(Matrix(frame_.pending_.back()));
+    }
+    return true;
+  }
+
+  void write_rows() const {
+    const std::size_t size = names_.size();
+    frame_.memory_ = RowStack(d_, RowStack::stride_for(size));
+    const Rows rows = frame_.rows_ = frame_.memory_.push(size);
+    for (std::size_t j = 0; j < d_; ++j) {
+      float* const floats = rows.coordinates + j * rows.stride;
+      std::fill(std::copy_n(column(j), size, floats), floats + rows.stride, 0.0F);
+    }
+    for (std::size_t i = 0; i < size; ++i) rows.weights[i] = vectors_.weights[names_[i]];
+    std::fill(rows.weights + size, rows.weights + rows.stride, 0);
+    std::fill(std::ranges::copy(names_, rows.names).out, rows.names + rows.stride, 0);
+  }
+
+ private:
+  double* column(std::size_t j) const { return memory_.get() + j * stride_; }
+  double* errors() const { return column(d_); }
+  Columns columns() const { return {d_, stride_, column(0), errors()}; }
+
+  void load() {
+    const std::size_t size = vectors_.size();
+    Matrix identity(d_ * d_);
+    frame_.exponents_.clear();
+    frame_.pending_.clear();
+    frame_.map_.clear();
+    for (std::size_t j = 0; j < d_; ++j) {
+      const double* const given = vectors_.rounded.data() + frame_.axes_[j] * size;
+      const double scale =
+          std::ldexp(1.0, frame_.exponents_.emplace_back(balancing_exponent(given, fitted_)));
+      for (std::size_t i = 0; i < size; ++i) column(j)[i] = given[i] * scale;
+      std::fill(column(j) + size, column(j + 1), 0.0);
+      identity[j * d_ + j] = 1;
+    }
+    std::fill_n(errors(), stride_, 2 * Vectors::kAccuracy);
+    frame_.weight_at_origin_ = 0;
+    apply(identity);
+  }
+
+  Whitening next_whitening() const {
+    const std::size_t size = std::min(fitted_, names_.size());
+    Matrix moments(d_ * d_);
+    dispatch([&]<Isa isa> { second_moments<isa>(columns(), size, moments.data()); });
+    return {std::move(moments), size, d_};
+  }
+
+  void apply(const Matrix& matrix) {
+    std::size_t count = dispatch([&]<Isa isa> {
+      return transform<isa>(columns(), names_.size(), matrix.data(), 0x1p-25, inaccurate_.get());
+    });
+    for (checkpoint(); count > 0; checkpoint()) recompute(inaccurate_[--count]);
+  }
+
+  // May move the last vector here.
+  void recompute(std::size_t i) {
+    if (is_zero(vectors_.exact(names_[i]))) {
+      frame_.weight_at_origin_ += vectors_.weights[names_[i]];
+      for (std::size_t j = 0; j <= d_; ++j) column(j)[i] = column(j)[names_.size() - 1];
+      names_[i] = names_.back();
+      names_.pop_back();
+      return;
+    }
+    round_direction(frame_.exact(names_[i]), column(0) + i, stride_);
+    double length = 0;
+    for (std::size_t j = 0; j < d_; ++j) length += std::abs(column(j)[i]);
+    for (std::size_t j = 0; j < d_; ++j) column(j)[i] /= length;
+    errors()[i] = 0x1p-50;
+  }
+
+  bool drop_dependent_axes() {
+    Echelon echelon(vectors_.dimension);
+    for (std::size_t i = 0; i < names_.size() && echelon.rank() < d_; ++i, checkpoint()) {
+      echelon.add(vectors_.exact(names_[i]));
+    }
+    if (echelon.rank() == d_) return false;
+    frame_.axes_ = echelon.pivot_columns();
+    return true;
+  }
+
+  Frame& frame_;
+  const Vectors& vectors_;
+  std::size_t d_;
+  std::size_t fitted_;
+  std::size_t stride_;
+  std::unique_ptr<double[]> memory_;
+  std::vector<Index> names_;
+  std::unique_ptr<Index[]> inaccurate_;
+};
+
+Frame::Frame(const Vectors& vectors, std::size_t fitted)
+    : vectors_(vectors), axes_(vectors.dimension) {
+  std::iota(axes_.begin(), axes_.end(), 0);
+  while (true) {
+    Fitter fitter(*this, fitted);
+    if (!fitter.fit()) continue;
+    fitter.write_rows();
+    return;
+  }
+}
+
+const IntegerMatrix& Frame::map() const {
+  const std::size_t d = axes_.size();
+  if (map_.empty()) {
+    const int least = std::ranges::min(exponents_);
+    for (std::size_t j = 0; j < d; ++j) {
+      map_.emplace_back(j + 1).back() = Integer(1) << (exponents_[j] - least);
+    }
+  }
+  for (const Matrix& factor : pending_) {
+    for (std::size_t j = d; j-- > 0;) {
+      IntegerVector row(j + 1);
+      for (std::size_t k = 0; k <= j; ++k) {
+        const Integer entry = static_cast<std::int64_t>(factor[j * d + k]);
+        for (std::size_t i = 0; i <= k; ++i) row[i] += entry * map_[k][i];
+      }
+      map_[j] = std::move(row);
+    }
+  }
+  pending_.clear();
+  return map_;
+}
+
+Direction Frame::exact(Index name) const {
+  const Direction given = vectors_.exact(name);
+  Direction image;
+  image.reserve(axes_.size());
+  for (const IntegerVector& row : map()) {
+    Integer& sum = image.emplace_back();
+    for (std::size_t k = 0; k < row.size(); ++k) sum += row[k] * given[axes_[k]];
+  }
+  return image;
+}
+
+Direction Frame::to_input(const Direction& direction) const {
+  Direction lifted(vectors_.dimension);
+  for (std::size_t j = 0; j < axes_.size(); ++j) {
+    const IntegerVector& row = map()[j];
+    for (std::size_t k = 0; k <= j; ++k) lifted[axes_[k]] += row[k] * direction[j];
+  }
+  return lifted;
+}
+
+bool is_nearly_flat(const Rows& rows) {
+  const std::size_t d = rows.dimension;
+  Matrix moments(d * d);
+  for (std::size_t j = 0; j < d; ++j) {
+    for (std::size_t k = 0; k <= j; ++k) {
+      for (std::size_t i = 0; i < rows.size; ++i) {
+        moments[j * d + k] += static_cast<double>(rows.at(i, j)) * rows.at(i, k);
+      }
+    }
+  }
+  return !(Whitening(std::move(moments), rows.size, d).stretch < Whitening::kNearlyFlat);
+}
+
+}  // namespace leadline::search

@@ -1,0 +1,73 @@
+// Coordinates in which vectors point evenly in all directions, whatever their units and
+// correlation.
+//
+// Zero vectors are set aside, and vectors in a subspace keep as many coordinates as its dimension.
+// Then whitening alternates with scaling each vector to unit length (Tyler 1987). Each map is a
+// triangular matrix of integers, so that the frame is an exact linear image of the input. A vector
+// whose rounding errors grow too large is computed again in integers.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "geometry/search/kernels.hpp"
+#include "geometry/vectors.hpp"
+
+namespace leadline::search {
+
+// Memory for several Rows, which are given back in reverse order.
+class RowStack {
+ public:
+  RowStack() = default;
+  RowStack(std::size_t dimension, std::size_t capacity);
+
+  static std::size_t stride_for(std::size_t size) { return padded(size) + kPadding; }
+
+  // With room for `size` rows, all undefined.
+  Rows push(std::size_t size);
+  void pop(const Rows& rows) { used_ -= rows.stride; }
+
+ private:
+  std::size_t dimension_ = 0;
+  std::size_t capacity_ = 0;
+  std::size_t used_ = 0;
+  std::unique_ptr<float[]> floats_;
+  std::unique_ptr<Index[]> wholes_;
+};
+
+class Frame {
+ public:
+  // The frame is fitted to the first `fitted` vectors alone. Unless that is all of them, they must
+  // span the space, and no vector may be zero.
+  Frame(const Vectors& vectors, std::size_t fitted);
+
+  // They span their space, and are named by their positions in the input.
+  const Rows& rows() const { return rows_; }
+  Index weight_at_origin() const { return weight_at_origin_; }
+
+  Direction exact(Index name) const;
+
+  // The direction that has on the input the signs that this one has on the rows.
+  Direction to_input(const Direction& direction) const;
+
+ private:
+  class Fitter;
+
+  const IntegerMatrix& map() const;
+
+  const Vectors& vectors_;
+  std::vector<std::size_t> axes_;  // the coordinates of the input that are kept
+  Index weight_at_origin_ = 0;
+  RowStack memory_;
+  Rows rows_;
+
+  // Few searches need the exact map, so its factors are multiplied on demand.
+  std::vector<int> exponents_;
+  mutable std::vector<std::vector<double>> pending_;
+  mutable IntegerMatrix map_;
+};
+
+// Whether the rows are so close to a subspace that floats may never tell them from it.
+bool is_nearly_flat(const Rows& rows);
+
+}  // namespace leadline::search

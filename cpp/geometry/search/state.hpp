@@ -1,0 +1,81 @@
+// What the parts of one search share.
+#pragma once
+
+#include <algorithm>
+#include <limits>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "geometry/direction_search.hpp"
+#include "geometry/search/deadline.hpp"
+#include "geometry/search/frame.hpp"
+
+namespace leadline::search {
+
+// The lightest halfspace so far, in the frame, and what would still be an improvement on it.
+class Record {
+ public:
+  explicit Record(const SearchLimits& limits) : limits_(limits) {}
+
+  // Only halfspaces lighter than this are of interest.
+  Index goal() const { return goal_; }
+  Index weight() const { return weight_; }
+
+  void set_ceiling(Index ceiling) {
+    limits_.ceiling = ceiling;
+    update_goal();
+  }
+
+  // A direction in the cube [-1, 1]^d, with the weight that floats cannot show to be outside.
+  void offer(Index weight, std::span<const float> direction) {
+    if (weight >= weight_) return;
+    rough_.assign(direction.begin(), direction.end());
+    accept(weight, {});
+  }
+
+  // A direction with no row on its boundary, and its exact weight.
+  void offer(Index weight, Direction direction) {
+    if (weight < weight_) accept(weight, std::move(direction));
+  }
+
+  // One of the two: the exact one, unless that is empty.
+  const Direction& exact() const { return exact_; }
+  const std::vector<float>& rough() const { return rough_; }
+
+ private:
+  void accept(Index weight, Direction exact) {
+    weight_ = weight;
+    exact_ = std::move(exact);
+    update_goal();
+  }
+
+  void update_goal() {
+    const bool is_enough = weight_ <= std::max(limits_.floor, limits_.tolerance);
+    goal_ = is_enough ? 0 : std::min(limits_.ceiling, weight_ - limits_.tolerance);
+  }
+
+  SearchLimits limits_;
+  Index weight_ = std::numeric_limits<Index>::max();
+  Index goal_ = std::numeric_limits<Index>::max();
+  Direction exact_;
+  std::vector<float> rough_;
+};
+
+// A search may be part of another, whose leaves it solves.
+struct Context {
+  const Deadline& deadline;
+  std::size_t given;  // the vectors after this many are the walls of enclosing boxes
+  int zooms = 0;      // how many such boxes there are
+};
+
+struct State {
+  const Frame& frame;
+  Context context;
+  Record record;
+};
+
+// As search_directions, but for the time limit.
+WeightBounds search_within(const Vectors& vectors, const SearchLimits& limits, Context context);
+
+}  // namespace leadline::search
