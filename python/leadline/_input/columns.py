@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from .._rounding import nearest_float
 
 Data: TypeAlias = Any
-"""A list, a NumPy array, or a pandas or Polars object."""
+"""A list, a NumPy array, a dict of columns, or a pandas or Polars object."""
 
 TimeUnit: TypeAlias = Literal["Y", "M", "W", "D", "h", "m", "s", "ms", "us", "ns"]
 TimeKind: TypeAlias = Literal["date", "duration"] | None

@@ -1,4 +1,4 @@
-"""Splits lists, arrays and data frames into columns."""
+"""Splits lists, arrays, dicts and data frames into columns."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -41,7 +41,8 @@ def read_source(
     check_choice("time_unit", time_unit, SECONDS)
     library = type(value).__module__.partition(".")[0]
     is_frame = library not in ("builtins", "numpy") and _is_frame(value)
-    parts, ndim, index = _split_frame(value) if is_frame else _split_array(value, argument)
+    split = _split_frame if is_frame else _split_dict if isinstance(value, dict) else _split_array
+    parts, ndim, index = split(value, argument)
     if flat_is_row and ndim < 2:
         parts, ndim, index = _as_row(parts, index), 2, None
     if not parts:
@@ -78,6 +79,18 @@ def _split_array(value: Data, argument: str) -> tuple[_Parts, int, None]:
     return [(column, None, None) for column in columns], array.ndim, None
 
 
+def _split_dict(value: dict[Hashable, Data], argument: str) -> tuple[_Parts, int, None]:
+    parts: _Parts = []
+    for name, column in value.items():
+        split, ndim, _ = _split_array(column, argument)
+        if ndim > 1 or (parts and len(split[0][0]) != len(parts[0][0])):
+            raise ValueError(
+                f"the columns of {argument} must be flat and of one length; {name!r} is not"
+            )
+        parts.append((split[0][0], name, None))
+    return parts, 2, None
+
+
 def _as_row(parts: _Parts, index: Any) -> _Parts:
     [(array, _, missing)] = parts
     positions = list(range(len(array)))
@@ -100,7 +113,7 @@ def _is_frame(value: Data) -> bool:
     return dependencies.is_into_dataframe(value) or dependencies.is_into_series(value)
 
 
-def _split_frame(value: Data) -> tuple[_Parts, int, Any]:
+def _split_frame(value: Data, _argument: str) -> tuple[_Parts, int, Any]:
     import narwhals as nw
 
     frame = nw.from_native(value, eager_only=True, allow_series=True)
