@@ -31,7 +31,7 @@ def fits(lines: Mapping[str, LinearFit] | Sequence[LinearFit], *, ax: Axes | Non
     draw_rows(ax, to_axis(x, table, 0), to_axis(y, table, 1))
     ends = np.array([x.min(), x.max()])
     for label, fit in labelled:
-        heights = fit.intercept + fit.slope * ends
+        heights = fit.intercept + np.ravel(fit.slope) * ends
         ax.plot(to_axis(ends, table, 0), to_axis(heights, table, 1), label=label)
     label_axes(ax, table.columns)
     if isinstance(lines, Mapping):

@@ -1,0 +1,45 @@
+"""Show robust lines and depths on the stars of the cluster CYG OB1."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..datasets import load_stars
+from ..depth.halfspace import halfspace_depth
+from ..regression.slopes import theil_sen
+from .output import save_plot
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """The demo takes only --plot."""
+
+
+def run(options: argparse.Namespace) -> None:
+    stars = load_stars()
+    x, y = ({name: stars[name]} for name in stars.columns)
+    print(f"{len(stars.data)} stars of CYG OB1, from {stars.credit}: light against temperature.")
+
+    fits = {"Theil-Sen": theil_sen(x, y)}
+    print(f"\n{'line':<26}{'slope':>9}{'intercept':>11}  exact slope")
+    for name, fit in fits.items():
+        print(f"{name:<26}{fit.slope:>9.4f}{fit.intercept:>11.4f}  {fit.exact.slope}")
+
+    depths = halfspace_depth(x | y)
+    least = f"{round(depths.min() * len(depths))}/{len(depths)}"
+    print(f"\nThe shallowest rows, counted from 0, have halfspace depth {least}:")
+    print(f"{'row':>5}", *(f"{name:>10}" for name in stars.columns))
+    for row in np.flatnonzero(depths == depths.min()):
+        print(f"{row:>5}", *(f"{value:>10.2f}" for value in stars.data[row]))
+
+    def draw(figure: "Figure") -> None:
+        from .. import plot
+
+        left, right = figure.subplots(1, 2)
+        plot.fits(fits, ax=left).set_title("Robust lines")
+        plot.depths(x | y, depths, ax=right).set_title("Halfspace depth")
+
+    save_plot(options.plot, draw, panels=2)

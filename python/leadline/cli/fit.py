@@ -1,0 +1,117 @@
+"""Fit a robust line or hyperplane, and print its coefficients."""
+
+import argparse
+import dataclasses
+import inspect
+from collections import defaultdict
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._input.columns import SECONDS
+from ..regression.slopes import theil_sen
+from .output import save_plot, write_table
+from .sheet import add_file_arguments
+from .values import Values
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+METHODS: dict[str, Callable[..., Any]] = {
+    "theil-sen": theil_sen,
+}
+
+# Each goes to the keyword of the same name, in the methods that have it.
+METHOD_OPTIONS: dict[str, dict[str, Any]] = {
+    "confidence_level": {"type": float, "help": "of an interval for the slope, such as 0.95"},
+    "time_unit": {"choices": list(SECONDS)[:9], "help": "of the slope, for dates (default: D)"},
+}
+
+Columns = dict[str, NDArray[Any]]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_file_arguments(parser)
+    parser.add_argument("--x", required=True, metavar="A,B", help="the predictors")
+    parser.add_argument("--y", required=True, metavar="C", help="the response")
+    parser.add_argument("--method", choices=METHODS, default="theil-sen", help="default: theil-sen")
+    parser.add_argument("--by", metavar="COLUMN", help="one fit for each of its values")
+    for name, description in METHOD_OPTIONS.items():
+        parser.add_argument(_flag(name), **description)
+
+
+def run(options: argparse.Namespace) -> None:
+    method, keywords = METHODS[options.method], _method_keywords(options)
+    values = Values(options)
+    sheet = values.sheet
+    x, y = (values.table(sheet.find_all(names)) for names in (options.x, options.y))
+    by = None if options.by is None else sheet.find(options.by)
+
+    fits = {}
+    for group, rows in _groups(None if by is None else sheet.columns[by]).items():
+        try:
+            fits[group] = method(_take(x, rows), _take(y, rows), **keywords)
+        except ValueError as error:
+            raise error if by is None else ValueError(f"group {group!r}: {error}") from None
+
+    def draw(figure: "Figure") -> None:
+        ax = figure.subplots()
+        for group, fit in fits.items():
+            fit.plot(ax, label=options.method if by is None else group)
+
+    save_plot(options.plot, draw)
+    records = [_describe(fit, list(x), list(y)) for fit in fits.values()]
+    names = list(dict.fromkeys(name for record in records for name in record))
+    columns = [[record.get(name) for record in records] for name in names]
+    if by is not None:
+        names, columns = [sheet.names[by], *names], [list(fits), *columns]
+    write_table(names, columns)
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _method_keywords(options: argparse.Namespace) -> dict[str, Any]:
+    given = {
+        name: value for name in METHOD_OPTIONS if (value := getattr(options, name)) is not None
+    }
+    for name in given.keys() - inspect.signature(METHODS[options.method]).parameters.keys():
+        raise ValueError(f"the method {options.method} takes no {_flag(name)}")
+    return given
+
+
+def _groups(labels: list[str] | None) -> dict[str, Any]:
+    """The rows of each group, in the order of their first appearance."""
+    if labels is None:
+        return {"": slice(None)}
+    groups = defaultdict(list)
+    for row, label in enumerate(labels):
+        groups[label.strip()].append(row)
+    return groups
+
+
+def _take(columns: Columns, rows: Any) -> Columns:
+    return {name: column[rows] for name, column in columns.items()}
+
+
+def _describe(fit: Any, predictors: list[str], responses: list[str]) -> dict[str, Any]:
+    """The coefficients, then the fit's other numbers, then the exact coefficients."""
+
+    def named(intercept: Any, slope: Any, prefix: str = "") -> dict[str, Any]:
+        of_y = [f"_{name}" for name in responses] if len(responses) > 1 else [""]
+        of_x = [f"_{name}" for name in predictors] if len(predictors) > 1 else [""]
+        names = [f"intercept{b}" for b in of_y] + [f"slope{a}{b}" for a in of_x for b in of_y]
+        numbers = [*np.ravel(intercept).tolist(), *np.ravel(slope).tolist()]
+        return {prefix + name: number for name, number in zip(names, numbers, strict=True)}
+
+    record = named(fit.intercept, fit.slope) if hasattr(fit, "slope") else {}
+    for field in dataclasses.fields(fit):
+        value = getattr(fit, field.name)
+        if field.repr and field.name not in ("intercept", "slope") and np.isscalar(value):
+            record[field.name] = value
+    if getattr(fit, "exact", None) is not None:
+        record |= named(fit.exact.intercept, fit.exact.slope, "exact_")
+    return record

@@ -1,0 +1,144 @@
+import csv
+import io
+import subprocess
+import sys
+from importlib import resources
+
+import numpy as np
+import pytest
+
+import leadline as ll
+from leadline.cli import main
+
+STARS = str(resources.files("leadline.datasets") / "stars_cyg.csv")
+CLEAN = "x,y\n1.5,1000.5\n2.5,1003\n4,-1020.25\n7,1011\n"
+
+
+@pytest.fixture
+def run(tmp_path, capsys):
+    """Runs a command on a file with the given content. Returns its rows, or its error."""
+
+    def run(command, content, *options):
+        file = tmp_path / "table [1].csv"
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        status = main([command, str(file), *options])
+        out, err = capsys.readouterr()
+        assert (status == 0) == bool(out)
+        return list(csv.DictReader(io.StringIO(out))) if status == 0 else err
+
+    return run
+
+
+def test_demo(tmp_path, capsys):
+    assert main(["demo", "--plot", str(tmp_path / "demo.png")]) == 0
+    out = capsys.readouterr().out
+    assert "19/11" in out
+    assert "   33       3.49       6.29" in out
+    assert (tmp_path / "demo.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_fit_from_standard_input():
+    command = [sys.executable, "-m", "leadline", "fit", "-", "--x", "log.Te", "--y", "log.light"]
+    with open(STARS) as stars:
+        result = subprocess.run(command, stdin=stars, capture_output=True, text=True, check=True)
+    assert next(csv.DictReader(io.StringIO(result.stdout)))["exact_slope"] == "19/11"
+
+
+def test_depths_of_bloodfat(run, shared_data):
+    file = shared_data / "bloodfat.csv"
+    rows = run("depth", file.read_bytes())
+    expected = ll.halfspace_depth(np.loadtxt(file, delimiter=",", skiprows=1))
+    assert len(rows) == 320
+    assert [float(row["depth"]) for row in rows] == expected.tolist()
+    assert [int(row["depth_count"]) / 320 for row in rows] == expected.tolist()
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("\ufeff" + CLEAN.replace("\n", "\r\n"), []),
+        (CLEAN.replace("\n", "\r"), []),
+        (CLEAN.replace(",", "\t"), []),
+        (CLEAN.replace(",", "   "), []),
+        (CLEAN.replace(",", " , ").upper(), []),
+        (CLEAN.replace("\n", ",\n,,\n\n"), []),
+        ("Flow by day\n\n" + CLEAN.replace(",", ";").replace(".", ","), []),
+        ("x;y\n1,5;1.000,5\n2,5;1.003\n4;−1.020,25\n7;1.011\n", []),
+        ('x,y\n1.5,"1,000.5"\n2.5,"1,003"\n4,"-1,020.25"\n7,"1,011"\n', []),
+        (CLEAN.encode("utf-16"), ["--encoding", "utf-16"]),
+        (CLEAN + "3,NA\n,4\n", ["--omit-missing"]),
+        ("a,b,c\n" + CLEAN + "Total,1994.25\n", ["--skip", "1", "--footer", "1"]),
+    ],
+)
+def test_saved_forms_give_the_clean_result(run, content, options):
+    columns = ["--x", "x", "--y", "y"]
+    assert run("fit", content, *columns, *options) == run("fit", CLEAN, *columns)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "the file is empty"),
+        ("x,y\n", "no rows below"),
+        ("1,2\n3,4\n5,7\n", "--no-header"),
+        ("x,y\n1,2\n3,4,5\n6,7\n", "line 3 has 3 cells"),
+        ("x,y\n1,2\n\n3,\n6,7\n", "line 4, column 'y': '' is a missing value"),
+        ("x,y\n1,2\n3,<0.1\n6,7\n", "line 3, column 'y': '<0.1' is not a number"),
+        ("x,y\n1,2\n3,inf\n6,7\n", "'inf' is not a number"),
+        ("x,y\n1,2\n3,1e999\n6,7\n", "too large"),
+        ("x;y\n1,234;2\n3;4\n", "--decimal"),
+        ("x;y\n1.234;2\n3;4\n", "--decimal"),
+        ("x;y\n1,5;2.5\n3;4\n", "does not have the file's decimal mark"),
+        ("id,x,y\na,1,2\nb,3,4\nTotal,4,6\n", "--footer 1"),
+        ('x,y\n1,"2\n3,4\n', "line 2 is not valid CSV"),
+        ("name\nAda\nGrace\n", "no column holds numbers"),
+        ("x,é\n1,2\n".encode("cp1252"), "--encoding"),
+        (b"x,y\n1,\0\n", "NUL"),
+    ],
+)
+def test_unclear_files_are_refused_with_the_cause(run, content, message):
+    assert message in run("depth", content)
+
+
+def test_dates(run):
+    columns = ["--x", "day", "--y", "y"]
+    assert run("fit", "day,y\n2020-01-01,0\n2020-02-01,62\n", *columns)[0]["slope"] == "2.0"
+    unclear = "day,y\n01/01/2020,0\n01/02/2020,62\n"
+    assert "--date-format" in run("fit", unclear, *columns)
+    weekly = run("fit", unclear, *columns, "--date-format", "%d/%m/%Y", "--time-unit", "W")
+    assert weekly[0]["slope"] == "14.0"
+
+
+def test_large_integers_stay_exact(run):
+    content = "t,y\n1700000000000000001,0\n1700000000000000003,1\n"
+    assert run("fit", content, "--x", "t", "--y", "y")[0]["exact_slope"] == "1/2"
+
+
+def test_one_fit_for_each_group(run):
+    content = "site,x,y\nb,0,0\na,0,0\nb,1,2\na,1,3\n"
+    options = ["--x", "x", "--y", "y", "--by", "site"]
+    slopes = [(row["site"], row["slope"]) for row in run("fit", content, *options)]
+    assert slopes == [("b", "2.0"), ("a", "3.0")]
+    assert "group 'c'" in run("fit", content + "c,1,1\n", *options)
+
+
+def test_other_columns_are_kept_as_text(run):
+    rows = run("depth", ",name,x\n0,=1+1,-1\n1,-A1,+2\n2,Zoë,3\n")
+    assert [row["name"] for row in rows] == ["'=1+1", "'-A1", "Zoë"]
+    assert [(row["x"], row["depth_count"]) for row in rows] == [
+        ("-1", "1"),
+        ("+2", "2"),
+        ("3", "1"),
+    ]
+
+
+def test_an_unknown_column_lists_the_known_ones(run):
+    assert "no column is named 'z'; the columns are 'x', 'y'" in run(
+        "depth", CLEAN, "--columns", "z"
+    )
+
+
+@pytest.mark.parametrize("command", [["depth"], ["fit", "--x", "log.Te", "--y", "log.light"]])
+def test_plots(command, tmp_path):
+    assert main([*command, STARS, "--plot", str(tmp_path / "plot.svg")]) == 0
+    assert "log.light" in (tmp_path / "plot.svg").read_text()
