@@ -20,4 +20,9 @@ namespace leadline {
 std::vector<Pair> select_crossings(const DualLines& lines, const Slab& slab,
                                    std::span<const Count> ranks);
 
+// The same by the absolute value of the slope, among the crossings of the two slabs on either side
+// of slope 0.
+std::vector<Pair> select_by_steepness(const DualLines& lines, const Slab& falling,
+                                      const Slab& rising, std::span<const Count> ranks);
+
 }  // namespace leadline

@@ -3,10 +3,12 @@
 // Expected O(n log n) time and O(n) memory; see slope_selection.hpp.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <utility>
 
 #include "regression/linear_fit.hpp"
+#include "regression/mean_slope.hpp"
 
 namespace leadline {
 
@@ -20,5 +22,13 @@ struct TheilSen {
 
 // The median slope (Theil 1950), with Sen's (1968) interval if its normal quantile is given.
 TheilSen theil_sen(const Table& table, std::optional<double> normal_quantile = {});
+
+// The pairs behind that result.
+struct SenPairs {
+  MiddlePairs middle;
+  std::array<Pair, 2> ends;  // of the interval, if there is one
+};
+
+SenPairs sen_pairs(const DualLines& lines, std::optional<double> normal_quantile);
 
 }  // namespace leadline

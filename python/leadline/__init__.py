@@ -5,19 +5,33 @@ from .depth.halfspace import halfspace_depth
 from .depth.ham_sandwich import HamSandwichCut, ham_sandwich_cut
 from .depth.regions import DepthRegion, TukeyMedian, depth_region, tukey_median
 from .regression.fit import LinearFit
-from .regression.slopes import TheilSenFit, select_slope, theil_sen
+from .regression.slopes import (
+    PassingBablokFit,
+    TheilSenFit,
+    passing_bablok,
+    repeated_median,
+    select_slope,
+    theil_sen,
+)
+from .regression.trends import MannKendallResult, Trends, mann_kendall
 
 __all__ = [
     "Centerpoint",
     "DepthRegion",
     "HamSandwichCut",
     "LinearFit",
+    "MannKendallResult",
+    "PassingBablokFit",
     "TheilSenFit",
+    "Trends",
     "TukeyMedian",
     "centerpoint",
     "depth_region",
     "halfspace_depth",
     "ham_sandwich_cut",
+    "mann_kendall",
+    "passing_bablok",
+    "repeated_median",
     "select_slope",
     "theil_sen",
     "tukey_median",

@@ -1,14 +1,32 @@
 """Lines from the ranks of pairwise slopes."""
 
+import math
 from dataclasses import dataclass
+from typing import TypedDict, Unpack, overload
 
 from .. import _core
 from .._input import Data, NanPolicy, TimeUnit, check_count, check_share, read_regression
+from .._input.cubes import read_cube
 from .._job import Job
 from .._rounding import nearest_float
 from .fit import LinearFit
+from .trends import Trends, read_series
 
-__all__ = ["TheilSenFit", "select_slope", "theil_sen"]
+__all__ = [
+    "PassingBablokFit",
+    "TheilSenFit",
+    "passing_bablok",
+    "repeated_median",
+    "select_slope",
+    "theil_sen",
+]
+
+
+class _Options(TypedDict, total=False):
+    nan_policy: NanPolicy
+    time_unit: TimeUnit
+    workers: int
+    progress: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +35,19 @@ class TheilSenFit(LinearFit):
 
     low_slope: float | None = None
     high_slope: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class PassingBablokFit(LinearFit):
+    """A `LinearFit` with intervals for both coefficients, unless none were asked for.
+
+    An end is infinite if there are too few rows, or too many with equal x, to bound it.
+    """
+
+    low_slope: float | None = None
+    high_slope: float | None = None
+    low_intercept: float | None = None
+    high_intercept: float | None = None
 
 
 def select_slope(
@@ -43,16 +74,35 @@ def select_slope(
         return LinearFit._from_solution(_core.select_slope(table.columns, rank, job), table)
 
 
+@overload
 def theil_sen(
     x: Data,
     y: Data,
     *,
+    axis: None = None,
+    confidence_level: float | None = None,
+    **options: Unpack[_Options],
+) -> TheilSenFit: ...
+@overload
+def theil_sen(
+    x: Data,
+    y: Data,
+    *,
+    axis: int,
+    confidence_level: float | None = None,
+    **options: Unpack[_Options],
+) -> Trends: ...
+def theil_sen(
+    x: Data,
+    y: Data,
+    *,
+    axis: int | None = None,
     confidence_level: float | None = None,
     nan_policy: NanPolicy = "raise",
     time_unit: TimeUnit = "D",
     workers: int = -1,
     progress: bool = True,
-) -> TheilSenFit:
+) -> TheilSenFit | Trends:
     """The Theil-Sen line: the median slope of all pairs of rows with distinct x.
 
     The intercept is the median of ``y - slope * x``, and `support` holds the one or two middle
@@ -62,6 +112,9 @@ def theil_sen(
     ----------
     x, y : sequences of n numbers
         `x` may hold dates or durations; the slope is then per `time_unit`.
+    axis : int, optional
+        Makes `y` an array of series that run along this axis, and the result `Trends`. Each series
+        may have its own gaps: masked values, or NaN with ``nan_policy="omit"``.
     confidence_level : float in (0, 1), optional
         Gives Sen's interval for the slope, as `low_slope` and `high_slope`.
 
@@ -70,13 +123,98 @@ def theil_sen(
     >>> fit = theil_sen([0, 1, 2, 3, 4], [90, 0.1, 0.2, 0.3, 0.4])
     >>> fit.exact
     ExactCoefficients(intercept=Fraction(0, 1), slope=Fraction(1, 10))
+    >>> theil_sen([0, 1, 2, 3], [[0, 2, 4, 6], [3, 2, 1, 0]], axis=1).slope
+    array([ 2., -1.])
     """
     quantile = None if confidence_level is None else normal_quantile(confidence_level)
-    table = read_regression(x, y, nan_policy, time_unit, one_predictor=True)
     with Job(workers, progress) as job:
+        if axis is not None:
+            cube = read_cube(x, y, axis, nan_policy, time_unit)
+            return Trends._from_core(_core.theil_sen_along, cube, job, quantile)
+        table = read_series(x, y, nan_policy, time_unit)
         solution, interval = _core.theil_sen(table.columns, quantile, job)
     low, high = map(nearest_float, interval) if interval else (None, None)
     return TheilSenFit._from_solution(solution, table, low_slope=low, high_slope=high)
+
+
+@overload
+def repeated_median(
+    x: Data, y: Data, *, axis: None = None, **options: Unpack[_Options]
+) -> LinearFit: ...
+@overload
+def repeated_median(x: Data, y: Data, *, axis: int, **options: Unpack[_Options]) -> Trends: ...
+def repeated_median(
+    x: Data,
+    y: Data,
+    *,
+    axis: int | None = None,
+    nan_policy: NanPolicy = "raise",
+    time_unit: TimeUnit = "D",
+    workers: int = -1,
+    progress: bool = True,
+) -> LinearFit | Trends:
+    """Siegel's line: the median, over rows, of the median slope to the rows with another x.
+
+    It withstands nearly half of the rows being outliers, where `theil_sen` withstands 29%. The
+    intercept is the median of ``y - slope * x``, and `support` holds up to four pairs whose slopes
+    were averaged. `axis` is as in `theil_sen`. Takes O(n) memory and a few rounds of O(n log n)
+    time; on the worst input, O(log n) rounds are expected.
+
+    >>> repeated_median(range(7), [0, 2, 4, 6, 8, 90, 80]).slope
+    2.0
+    """
+    with Job(workers, progress) as job:
+        if axis is not None:
+            cube = read_cube(x, y, axis, nan_policy, time_unit)
+            return Trends._from_core(_core.repeated_median_along, cube, job)
+        table = read_series(x, y, nan_policy, time_unit)
+        return LinearFit._from_solution(_core.repeated_median(table.columns, job), table)
+
+
+def passing_bablok(
+    x: Data,
+    y: Data,
+    *,
+    confidence_level: float | None = 0.95,
+    equivariant: bool = False,
+    nan_policy: NanPolicy = "raise",
+    time_unit: TimeUnit = "D",
+    workers: int = -1,
+    progress: bool = True,
+) -> PassingBablokFit:
+    """The Passing-Bablok line, for comparing two methods that both measure with error.
+
+    The slope is the median of the pairs' slopes, shifted by the number below -1. Pairs of equal
+    rows and slopes of -1 are left out, and other pairs with equal x count as infinite. The
+    intercept is the median of ``y - slope * x``. Takes expected O(n log n) time and O(n) memory.
+
+    Parameters
+    ----------
+    confidence_level : float in (0, 1), or None
+        For the intervals of the slope and of the intercept.
+    equivariant : bool
+        Takes the median absolute slope, with the sign of Kendall's tau (positive if that is 0).
+        Then the methods may differ in units, or fall against each other.
+
+    Examples
+    --------
+    >>> fit = passing_bablok([1, 2, 3, 4, 5, 6], [1.1, 2.0, 3.2, 4.1, 5.3, 6.1])
+    >>> fit.slope, fit.low_slope, fit.high_slope
+    (1.025, 0.9, 1.2)
+    """
+    if equivariant not in (False, True):
+        raise TypeError(f"equivariant must be True or False, not {equivariant!r}")
+    quantile = None if confidence_level is None else normal_quantile(confidence_level)
+    table = read_regression(x, y, nan_policy, time_unit, one_predictor=True)
+    with Job(workers, progress) as job:
+        solution, ends = _core.passing_bablok(table.columns, quantile, bool(equivariant), job)
+    names = ["low_slope", "high_slope", "low_intercept", "high_intercept"]
+    intervals = {
+        name: unbounded if end is None else nearest_float(end)
+        for name, end, unbounded in zip(names, ends, [-math.inf, math.inf] * 2, strict=True)
+        if quantile is not None
+    }
+    return PassingBablokFit._from_solution(solution, table, **intervals)
 
 
 def normal_quantile(confidence_level: float) -> float:

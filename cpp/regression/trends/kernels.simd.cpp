@@ -1,0 +1,260 @@
+#include "regression/trends/kernels.hpp"
+
+#include <bit>
+#include <cfloat>
+#include <cmath>
+
+#include "support/simd.hpp"
+
+namespace leadline::trends {
+namespace {
+
+using Doubles = Batch<double>;
+using Floats = Batch<float>;
+
+constexpr float kNoKey = HUGE_VALF;
+
+void store_keys(Doubles run, Doubles rise, float* keys) {
+  const Doubles slope = rise / run;
+  const Doubles least = select(rise == 0.0, Doubles(0), Doubles(FLT_MIN));
+  const Doubles key = copysign(min(max(abs(slope), least), Doubles(FLT_MAX)), slope);
+  select(run == 0.0, Doubles(HUGE_VAL), key).store_unaligned(keys);
+}
+
+void pad(float* keys, std::size_t size) {
+  for (std::size_t i = 0; i < kKeyBlock; i += Floats::size)
+    Floats(kNoKey).store_unaligned(keys + size + i);
+}
+
+// Floats count exactly up to 2^24 in each lane, which is more than any list here has.
+Index total_of(Floats counts) { return reduce_add(xsimd::batch_cast<std::int32_t>(counts)); }
+
+KeyCounts count_keys(Keys keys, KeyRange range) {
+  Floats below(0);
+  Floats through(0);
+  for (std::size_t i = 0; i < keys.size; i += Floats::size) {
+    const Floats key = Floats::load_unaligned(keys.values + i);
+    below += select(key < range.low, Floats(1), Floats(0));
+    through += select(key <= range.high, Floats(1), Floats(0));
+  }
+  return {total_of(below), total_of(through)};
+}
+
+// Calls visit(position) on each key in the range, and returns the number below it.
+template <class Visit>
+Index visit_keys(Keys keys, KeyRange range, Visit visit) {
+  Index below = 0;
+  for (std::size_t begin = 0; begin < keys.size; begin += 64) {
+    std::uint64_t under = 0;
+    std::uint64_t within = 0;
+    for (std::size_t i = 0; i < 64 && begin + i < keys.size; i += Floats::size) {
+      const Floats key = Floats::load_unaligned(keys.values + begin + i);
+      under |= (key < range.low).mask() << i;
+      within |= (key <= range.high).mask() << i;
+    }
+    below += std::popcount(under);
+    for (within &= ~under; within != 0; within &= within - 1)
+      visit(begin + std::countr_zero(within));
+  }
+  return below;
+}
+
+// A few keys, ranked by comparing all with all.
+class FewKeys {
+ public:
+  static constexpr Index kSize = 2 * kKeyBlock;
+
+  FewKeys() {
+    pad(keys_, 0);
+    pad(keys_, kKeyBlock);
+  }
+
+  void add(float key) { keys_[size_++] = key; }
+
+  // The keys of two ranks. The key of a rank is the greatest with no more than that many below it.
+  KeyRange at(Index first, Index second) const {
+    Floats low(-kNoKey);
+    Floats high(-kNoKey);
+    for (std::size_t i = 0; i < size_; i += Floats::size) {
+      const Floats key = Floats::load_unaligned(keys_ + i);
+      Floats below(0);
+      for (std::size_t j = 0; j < size_; ++j) below += select(key > keys_[j], Floats(1), Floats(0));
+      low = select(below <= static_cast<float>(first), max(low, key), low);
+      high = select(below <= static_cast<float>(second), max(high, key), high);
+    }
+    return {reduce_max(low), reduce_max(high)};
+  }
+
+ private:
+  float keys_[kSize];
+  Index size_ = 0;
+};
+
+// The next float in a direction, for a finite one.
+float beside(float key, int direction) {
+  if (key == 0) return static_cast<float>(direction) * FLT_TRUE_MIN;
+  return std::bit_cast<float>(std::bit_cast<std::int32_t>(key) +
+                              (key > 0 ? direction : -direction));
+}
+
+// A range that holds the key of one rank, and narrows around it.
+class Bracket {
+ public:
+  Bracket(Keys keys, Index rank)
+      : keys_(keys), rank_(rank), counts_{0, static_cast<Index>(keys.size)} {}
+
+  KeyRange select(bool with_next) {
+    for (bool can_interpolate = false; inside() > FewKeys::kSize && range_.low < range_.high;) {
+      const Index before = inside();
+      cut(can_interpolate ? interpolated() : sampled());
+      can_interpolate = 2 * inside() <= before && range_.low > -kNoKey && range_.high < kNoKey;
+    }
+    KeyRange found{range_.low, range_.low};
+    if (range_.low < range_.high) {
+      FewKeys few;
+      visit_keys(keys_, range_, [&](std::size_t i) { few.add(keys_.values[i]); });
+      found = few.at(rank_ - counts_.below, rank_ - counts_.below + Index{with_next});
+    }
+    if (with_next && rank_ + 1 == counts_.through) found.high = least_above(range_.high);
+    return found;
+  }
+
+ private:
+  Index inside() const { return counts_.through - counts_.below; }
+
+  // Where the wanted key stands among those inside, from 0 to 1.
+  double share() const { return (rank_ - counts_.below + 0.5) / inside(); }
+
+  // As if the keys inside were spread evenly.
+  KeyRange interpolated() const {
+    const double margin = 0.8 / std::sqrt(static_cast<double>(inside())) + 0.015;
+    const auto at = [&](double part) {
+      if (part <= 0 || part >= 1) return part <= 0 ? range_.low : range_.high;
+      return static_cast<float>(range_.low + part * (double{range_.high} - range_.low));
+    };
+    return {at(share() - margin), at(share() + margin)};
+  }
+
+  // From keys inside. After the first time it is a single key, so that ties cannot stall it.
+  KeyRange sampled() {
+    FewKeys few;
+    if (inside() == keys_.size && !has_sampled_) {
+      has_sampled_ = true;
+      for (std::size_t i = 0; i < kKeyBlock; ++i) {
+        few.add(keys_.values[(2 * i + 1) * keys_.size / (2 * kKeyBlock)]);
+      }
+      const auto middle = static_cast<Index>(share() * kKeyBlock);
+      return few.at(middle < 3 ? 0 : middle - 3,
+                    middle + 3 < kKeyBlock ? middle + 3 : kKeyBlock - 1);
+    }
+    const Index stride = inside() / kKeyBlock;
+    Index wait = stride / 2 + 1;
+    Index taken = 0;
+    visit_keys(keys_, range_, [&](std::size_t i) {
+      if (--wait > 0) return;
+      few.add(keys_.values[i]);
+      wait = stride;
+      ++taken;
+    });
+    const auto middle = static_cast<Index>(share() * taken);
+    return few.at(middle, middle);
+  }
+
+  // Keeps the part before these pivots, between them, or after them.
+  void cut(KeyRange pivots) {
+    const KeyCounts counts = count_keys(keys_, pivots);
+    if (rank_ < counts.below) {
+      range_.high = pivots.low == kNoKey ? FLT_MAX : beside(pivots.low, -1);
+      counts_.through = counts.below;
+    } else if (rank_ >= counts.through) {
+      range_.low = beside(pivots.high, 1);
+      counts_.below = counts.through;
+    } else {
+      range_ = pivots;
+      counts_ = counts;
+    }
+  }
+
+  float least_above(float floor) const {
+    Floats least(kNoKey);
+    for (std::size_t i = 0; i < keys_.size; i += Floats::size) {
+      const Floats key = Floats::load_unaligned(keys_.values + i);
+      least = min(least, xsimd::select(key > floor, key, Floats(kNoKey)));
+    }
+    return reduce_min(least);
+  }
+
+  Keys keys_;
+  Index rank_;
+  KeyRange range_{-kNoKey, kNoKey};
+  KeyCounts counts_;
+  bool has_sampled_ = false;
+};
+
+}  // namespace
+
+// The end of each lag spills over, and is written again by the next.
+template <>
+LEADLINE_KERNEL void list_pairs<kIsa>(Ring ring, float* keys) {
+  const std::size_t total = pairs_among(ring.size);
+  for (std::size_t lag = 1, start = 0; start < total; ++lag, start += ring.size) {
+    for (std::size_t i = 0; i < ring.size && start + i < total; i += Doubles::size) {
+      const auto along = [&](const double* values) {
+        return Doubles::load_unaligned(values + i + lag) - Doubles::load_unaligned(values + i);
+      };
+      store_keys(along(ring.x), along(ring.y), keys + start + i);
+    }
+  }
+  pad(keys, total);
+}
+
+template <>
+LEADLINE_KERNEL void list_rows<kIsa>(Ring ring, float* keys) {
+  for (std::size_t row = 0; row < ring.size; ++row, keys += padded(ring.size)) {
+    for (std::size_t i = 0; i < ring.size; i += Doubles::size) {
+      store_keys(Doubles::load_unaligned(ring.x + i) - ring.x[row],
+                 Doubles::load_unaligned(ring.y + i) - ring.y[row], keys + i);
+    }
+    pad(keys, ring.size);
+  }
+}
+
+template <>
+LEADLINE_KERNEL KeyRange select_keys<kIsa>(Keys keys, Index rank, bool with_next) {
+  return Bracket(keys, rank).select(with_next);
+}
+
+template <>
+LEADLINE_KERNEL KeyCounts find_keys<kIsa>(Keys keys, KeyRange range, Index* positions) {
+  if (!positions) return count_keys(keys, range);
+  Index found = 0;
+  const Index below = visit_keys(keys, range, [&](std::size_t i) { positions[found++] = i; });
+  return {below, below + found};
+}
+
+// Each lane holds one point, and meets those before it.
+template <>
+LEADLINE_KERNEL PairSums compare_pairs<kIsa>(Ring ring) {
+  constexpr double kLaneNumbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
+  const auto one_where = [](auto passes) { return select(passes, Doubles(1), Doubles(0)); };
+  Doubles statistic(0);
+  Doubles pairs(0);
+  Doubles triples(0);
+  for (std::size_t i = 0; i < ring.size; i += Doubles::size) {
+    const Doubles position = Doubles::load_unaligned(kLaneNumbers) + static_cast<double>(i);
+    const Doubles x = Doubles::load_unaligned(ring.x + i);
+    const Doubles y = select(position < static_cast<double>(ring.size),
+                             Doubles::load_unaligned(ring.y + i), Doubles(NAN));
+    Doubles equal(0);
+    for (std::size_t j = 0; j < i + Doubles::size && j < ring.size; ++j) {
+      const auto is_later = x > ring.x[j];
+      statistic += one_where(is_later & (y > ring.y[j])) - one_where(is_later & (y < ring.y[j]));
+      equal += one_where((position > static_cast<double>(j)) & (y == ring.y[j]));
+    }
+    pairs += equal;
+    triples += equal * (equal - 1.0) * 0.5;
+  }
+  return {reduce_add(statistic), reduce_add(pairs), reduce_add(triples)};
+}
+
+}  // namespace leadline::trends

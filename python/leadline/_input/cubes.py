@@ -1,0 +1,197 @@
+"""The rules for an array of series along one axis, which the core reads where it lies."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .columns import BadCellError, Column, Data, Mask, TimeUnit, read_column, union
+from .options import check_count
+from .sources import _is_frame, _may_have_changed, read_source
+from .tables import NanPolicy, Table, _is_reordering, read_data
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """Series of one type, along the last axis. NaN is a gap, and only gaps hide infinities."""
+
+    values: NDArray[Any]
+    gaps: Mask | None = None
+    tick: Fraction | int = 1
+
+    @property
+    def objects(self) -> list[Column]:
+        """The values in the order of their memory, if they are Python objects."""
+        return [Column(self.values.ravel("K"))] if self.values.dtype == object else []
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """The way back from the core's list of series to the shape of the user's array."""
+
+    axis: int
+    shape: tuple[int, ...]
+    """Of the other axes, in the order in which the core walks them."""
+    order: tuple[int, ...]
+    """Which of the other axes each of those is."""
+    labels: Any = None
+    """Of the series of a pandas DataFrame."""
+
+    def per_series(self, values: NDArray[Any], name: str) -> Any:
+        if self.labels is None:
+            return values.reshape(self.shape).transpose(np.argsort(self.order))[()]
+        import pandas as pd
+
+        return pd.Series(values, self.labels, name=name, copy=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Cube:
+    x: Table
+    blocks: Sequence[Block]
+    layout: Layout
+
+    @property
+    def steps(self) -> list[int]:
+        """The positions along the axis of the rows of `x`."""
+        return list(self.x.user_rows(np.arange(len(self.x))).tolist())
+
+
+def refuse_cube(y: Data) -> None:
+    """For calls without `axis`."""
+    shape: tuple[int, ...] = getattr(y, "shape", ())
+    if isinstance(y, list | tuple) and y:
+        shape = (len(y), *np.shape(y[0]))
+    if len(shape) > 2 or (len(shape) == 2 and shape[1] > 1):
+        raise ValueError(
+            f"y must have one column, but has shape {tuple(shape)}; for many series, "
+            "give the axis that runs along x, as in axis=0"
+        )
+
+
+def read_cube(x: Data, y: Data, axis: int, nan_policy: NanPolicy, time_unit: TimeUnit) -> Cube:
+    """Read one column x, and an array y with a value for each of its rows along `axis`."""
+    table = read_data(x, nan_policy, argument="x", min_rows=2, time_unit=time_unit)
+    if table.width > 1:
+        raise ValueError(f"x must have one column, shared by all series, but has {table.width}")
+    is_table = _is_frame(y)
+    y = y if is_table else _as_array(y)
+    axis = check_count("axis", axis, -len(y.shape), len(y.shape) - 1) % len(y.shape)
+    steps = len(table if table.kept is None else table.kept)
+    if y.shape[axis] != steps:
+        raise ValueError(f"x has {steps} rows, but y has {y.shape[axis]} along axis {axis}")
+
+    labels = getattr(y, "axes", None) if is_table else None
+    if labels and _is_reordering(table.index, labels[axis]):
+        raise ValueError("x and y have the same index in different orders; reindex y like x")
+    if is_table and not _has_one_numpy_type(y):
+        blocks = _split_table(y, axis, nan_policy, time_unit)
+        shape = y.shape[:axis] + y.shape[axis + 1 :]
+        order = tuple(range(len(shape)))
+    else:
+        block = _read_array(_as_array(y), nan_policy, time_unit)
+        # Neighbours in memory are read one after the other, and so share their cache lines.
+        strides = np.delete(block.values.strides, axis)
+        order = tuple(np.argsort(-np.abs(strides), kind="stable").tolist())
+        blocks = [_transpose(block, [*(j + (j >= axis) for j in order), axis])]
+        shape = blocks[0].values.shape[:-1]
+    names = labels[1 - axis] if labels and len(labels) == 2 else None
+    return Cube(table, blocks, Layout(axis, shape, order, names))
+
+
+def _as_array(y: Data) -> NDArray[Any]:
+    try:
+        array = y if isinstance(y, np.ndarray) else np.asarray(y)
+    except ValueError as error:
+        raise ValueError("y has series of different lengths; fill their gaps with NaN") from error
+    if array.ndim == 0:
+        raise TypeError(f"y must be a list, an array or a table, not {type(y).__name__}")
+    if isinstance(y, list | tuple) and _may_have_changed(array):
+        return np.array(y, object)
+    return array
+
+
+def _has_one_numpy_type(table: Data) -> bool:
+    types = set(table.dtypes) if len(table.shape) == 2 else {table.dtype}
+    return len(types) == 1 and all(isinstance(t, np.dtype) and t.kind in "biuf" for t in types)
+
+
+def _transpose(block: Block, axes: Sequence[int]) -> Block:
+    gaps = None if block.gaps is None else block.gaps.transpose(axes)
+    return Block(block.values.transpose(axes), gaps, block.tick)
+
+
+def _read_array(array: NDArray[Any], nan_policy: NanPolicy, time_unit: TimeUnit) -> Block:
+    if array.dtype.kind not in "biuf" or array.dtype.itemsize > 8:
+        return _convert_array(array, nan_policy, time_unit)
+    mask = getattr(array, "mask", None)
+    block = Block(np.asarray(array), mask if isinstance(mask, np.ndarray) else None)
+    if array.dtype.kind == "f":
+        _check_floats(block, nan_policy)
+    return block
+
+
+def _check_floats(block: Block, nan_policy: NanPolicy) -> None:
+    def is_bad(values: Any, masked: Any) -> Any:
+        bad = np.isinf(values) if nan_policy == "omit" else ~np.isfinite(values)
+        return bad & ~masked if bad.any() else bad
+
+    masked = np.False_ if block.gaps is None else block.gaps
+    pieces = np.nditer(
+        [block.values, masked], ("external_loop", "buffered", "zerosize_ok"), buffersize=1 << 16
+    )
+    if any(is_bad(*piece).any() for piece in pieces):
+        place = _first(is_bad(block.values, masked))
+        if np.isinf(block.values[place]):
+            raise ValueError(f"y has an infinite value at {list(place)}")
+        raise _gap_error(str(list(place)))
+
+
+def _convert_array(array: NDArray[Any], nan_policy: NanPolicy, time_unit: TimeUnit) -> Block:
+    """Times, objects and long doubles, which the core cannot read in place."""
+    try:
+        column = read_column(array.ravel(), None, time_unit)
+    except BadCellError as bad:
+        place = [int(i) for i in np.unravel_index(bad.row, array.shape)]
+        raise bad.kind(f"y has {bad.what} at {place}") from None
+    if nan_policy == "raise" and column.missing is not None:
+        unmasked = column.missing if column.masked is None else column.missing & ~column.masked
+        if unmasked.any():
+            raise _gap_error(str(list(_first(unmasked.reshape(array.shape)))))
+    gaps = union(column.missing, column.masked)
+    gaps = None if gaps is None else gaps.reshape(array.shape)
+    return Block(column.values.reshape(array.shape), gaps, column.tick)
+
+
+def _split_table(y: Data, axis: int, nan_policy: NanPolicy, time_unit: TimeUnit) -> list[Block]:
+    """A table whose columns may differ in type, or hold nulls."""
+    source = read_source(y, "y", time_unit)
+    for j, column in enumerate(source.columns):
+        if nan_policy == "raise" and column.missing is not None:
+            raise _gap_error(source.locate(int(column.missing.argmax()), j, column.name))
+    if axis == 0:
+        return [Block(column.values, column.missing, column.tick) for column in source.columns]
+    if len({(column.tick, column.time_kind) for column in source.columns}) > 1:
+        raise TypeError("the columns of y must hold one kind of number or time, for axis=1")
+    values = np.stack([column.values for column in source.columns], axis=1)
+    if values.dtype == np.float64 and _may_have_changed(values):
+        values = np.stack([column.values.astype(object) for column in source.columns], axis=1)
+    gaps = np.zeros(values.shape, bool)
+    for j, column in enumerate(source.columns):
+        if column.missing is not None:
+            gaps[:, j] = column.missing
+            values[column.missing, j] = 0
+    return [Block(values, gaps, source.columns[0].tick)]
+
+
+def _first(mask: Mask) -> tuple[int, ...]:
+    return tuple(int(i) for i in np.unravel_index(mask.argmax(), mask.shape))
+
+
+def _gap_error(place: str) -> ValueError:
+    return ValueError(
+        f"y has a missing value (NaN) at {place}; nan_policy='omit' skips such values"
+    )
