@@ -38,7 +38,7 @@ format: .venv/lint.txt
 	$(BIN)/ruff format --quiet
 	@$(BIN)/clang-format -i $(CPP)
 
-bench: build
+bench: build .venv/learn.txt
 	$(BIN)/python -m bench $(ARGS)
 
 clean:
