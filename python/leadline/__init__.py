@@ -5,6 +5,7 @@ from .depth.halfspace import halfspace_depth
 from .depth.ham_sandwich import HamSandwichCut, ham_sandwich_cut
 from .depth.regions import DepthRegion, TukeyMedian, depth_region, tukey_median
 from .regression.fit import LinearFit
+from .regression.lms import LMSFit, least_median_of_squares
 from .regression.slopes import (
     PassingBablokFit,
     TheilSenFit,
@@ -19,6 +20,7 @@ __all__ = [
     "Centerpoint",
     "DepthRegion",
     "HamSandwichCut",
+    "LMSFit",
     "LinearFit",
     "MannKendallResult",
     "PassingBablokFit",
@@ -29,6 +31,7 @@ __all__ = [
     "depth_region",
     "halfspace_depth",
     "ham_sandwich_cut",
+    "least_median_of_squares",
     "mann_kendall",
     "passing_bablok",
     "repeated_median",
