@@ -12,8 +12,8 @@
 
 namespace leadline {
 
-// What a sweep asks about its lines, which are numbered from the bottom up far to the left.
-// A Pair is the crossing of two lines that are not parallel, with first < second.
+// What a sweep asks about its lines. A Pair is the crossing of two lines that are not parallel,
+// of which the first arrives from below.
 template <class Lines>
 concept Sweepable = requires(const Lines& lines, Index i, Pair u) {
   { lines.coincide(i, i) } -> std::same_as<bool>;
@@ -38,8 +38,8 @@ struct Vertex {
   std::span<const Index> order;  // all lines of the cut, from the bottom up
   Levels levels;                 // of the lines through the vertex
 
-  // All lines through the vertex, by rising index. They leave it in reverse, but for identical
-  // lines, which keep their order.
+  // All lines through the vertex, from the bottom up: for DualLines, by rising index. They leave
+  // it in reverse, but for identical lines, which keep their order.
   std::span<const Index> lines() const { return order.subspan(levels.begin, levels.size()); }
   Pair crossing() const { return {order[levels.begin], order[levels.end - 1]}; }
 
