@@ -1,5 +1,6 @@
 #include "geometry/arrangements/flat.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "support/job.hpp"
@@ -32,10 +33,12 @@ void Flat::classify() {
     positive_[w] &= ~undecided[w];
     undecided[w] &= ~holding_[w];
   }
-  for (IntegerVector& spanning : equations_.null_space()) {
-    checkpoint();
-    const bool is_direction = spanning.back().sign() == 0;
-    const Probe probe = planes_->probe(std::move(spanning));
+  checkpoint();
+  const auto& pivots = equations_.pivot_columns();
+  for (std::size_t j = 0; j <= planes_->dimension() && count_members(undecided) > 0; ++j) {
+    if (std::ranges::find(pivots, j) != pivots.end()) continue;
+    const bool is_direction = j < planes_->dimension();
+    const Probe probe = planes_->probe(equations_.null_vector(j));
     Bits tied(undecided.size());
     for_each_member(undecided, [&](Index row) {
       const int side = planes_->side(row, probe);
@@ -44,7 +47,6 @@ void Flat::classify() {
       if (is_direction) put(cutting_, row);
     });
     undecided = std::move(tied);
-    if (count_members(undecided) == 0) return;
   }
   for (std::size_t w = 0; w < undecided.size(); ++w) holding_[w] |= undecided[w];
 }

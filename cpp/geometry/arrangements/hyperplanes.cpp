@@ -13,10 +13,10 @@ namespace {
 constexpr std::size_t kRowsPerGrain = 1024;
 
 // The median, over the rows, of how much wider the column's entry is than the row's largest.
-int typical_shift(const IntegerMatrix& rows, std::size_t column) {
+int typical_shift(const IntegerMatrix& rows, const std::vector<int>& widths, std::size_t column) {
   std::vector<int> shifts;
-  for (const IntegerVector& row : rows) {
-    if (row[column].sign() != 0) shifts.push_back(row[column].bit_width() - bit_width_of(row));
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (rows[i][column].sign() != 0) shifts.push_back(rows[i][column].bit_width() - widths[i]);
   }
   if (shifts.empty()) return 0;
   const auto middle = shifts.begin() + std::ssize(shifts) / 2;
@@ -83,13 +83,15 @@ std::vector<double> Points::rounded() const {
 }
 
 Hyperplanes::Hyperplanes(std::size_t dimension, IntegerMatrix rows) : rows_(std::move(rows)) {
+  std::vector<int> widths(size());
+  interruptible_for(size(), [&](std::size_t i) { widths[i] = bit_width_of(rows_[i]); });
   for (std::size_t j = 0; j <= dimension; ++j) {
     checkpoint();
-    shifts_.push_back(typical_shift(rows_, j));
+    shifts_.push_back(typical_shift(rows_, widths, j));
   }
   interruptible_for(size(), [&](std::size_t i) {
     append_balanced(rows_[i], shifts_, -1, rounded_);
-    bit_width_ = std::max(bit_width_, bit_width_of(rows_[i]));
+    bit_width_ = std::max(bit_width_, widths[i]);
   });
   spare_bits_ = 53 - bit_width_ - static_cast<int>(std::bit_width(dimension));
 }

@@ -176,6 +176,11 @@ class Arrangement:
         return Location(table.per_row(dimensions, "dimension"), table.per_row(ids, "face"))
 
     def _signs_of(self, points: _core.Points) -> Signs:
+        if (size := len(points) * len(self)) > self._max_memory:
+            raise MemoryError(
+                f"the signs of {len(points):,} points need {size / 1e6:,.0f} MB, "
+                "which is more than max_memory; pass fewer at a time"
+            )
         with self._job() as job:
             return self._planes.sides(points, job).reshape(len(points), len(self))
 

@@ -17,7 +17,7 @@ from .canvas import ACCENT, INK, axes_or_new, draw_rows, marker_size
 
 Floats: TypeAlias = NDArray[np.float64]
 
-FEW_LINES = 20  # so few get colours of their own, and all their vertices in view
+FEW_LINES = 20  # so few get colours of their own, and their vertices marked
 
 
 def primal_and_dual(
@@ -136,7 +136,7 @@ def _clipped(corners: Floats, heights: Floats) -> Floats:
 
 
 def _typical_points(rows: Sequence[Sequence[int]]) -> Floats:
-    """The vertices of few lines; of many, the corners of a box around most of them."""
+    """A sample of the vertices, without the far ones that would squeeze the rest."""
     is_few = len(rows) <= FEW_LINES
     pairs = np.transpose(np.triu_indices(len(rows), 1)) if is_few else _some_pairs(len(rows))
     exact = [
@@ -150,7 +150,9 @@ def _typical_points(rows: Sequence[Sequence[int]]) -> Floats:
     ]
     points = np.array([list(map(nearest_float, point)) for point in exact] or [[0, 0]])
     points = points.clip(-1e300, 1e300)
-    return points if len(rows) <= FEW_LINES // 2 else np.quantile(points, [0.05, 0.95], axis=0)
+    low, high = np.quantile(points, [0.25, 0.75], axis=0)
+    reach = np.where(high > low, (3 if is_few else 1.5) * (high - low), np.inf)
+    return np.compress(((low - reach <= points) & (points <= high + reach)).all(axis=1), points, 0)
 
 
 def _some_pairs(count: int) -> NDArray[np.int64]:
