@@ -77,7 +77,7 @@ Census census_of(const Hyperplanes& planes, const std::vector<Chain>& chains) {
 }
 
 std::string spoken(double bytes) {
-  constexpr std::array kUnits{"bytes", "kB", "MB", "GB", "TB", "PB"};
+  constexpr std::array kUnits{"bytes", "kB", "MB", "GB", "TB", "PB", "EB", "ZB"};
   std::size_t unit = 0;
   for (; bytes >= 999.5 && unit + 1 < kUnits.size(); ++unit) bytes /= 1000;
   std::array<char, 32> text{};
