@@ -16,12 +16,6 @@ auto find_region(const Columns& data, py::handle job, const Find& find) {
   return region.release();
 }
 
-std::vector<Rational> to_user(const Cloud& cloud, const ExactPoint& point) {
-  std::vector<Rational> coordinates{cloud.scales()[0].to_user(point.x)};
-  if (cloud.scales().size() == 2) coordinates.push_back(cloud.scales()[1].to_user(point.y));
-  return coordinates;
-}
-
 const Section kRegions([](py::module_& module) {
   module.def("polygon_at", [](const Columns& data, Index count, py::handle job) {
     return find_region(data, job, [&](const Cloud& cloud) { return region_at(cloud, count); });

@@ -1,6 +1,9 @@
 """Exact robust statistics from computational geometry."""
 
+from .depth.bag import Bagplot, bagplot
+from .depth.bagdistance import bagdistance, bagdistance_cutoff
 from .depth.centerpoint import Centerpoint, centerpoint
+from .depth.contours import depth_contours
 from .depth.halfspace import halfspace_depth
 from .depth.ham_sandwich import HamSandwichCut, ham_sandwich_cut
 from .depth.regions import DepthRegion, TukeyMedian, depth_region, tukey_median
@@ -17,6 +20,7 @@ from .regression.slopes import (
 from .regression.trends import MannKendallResult, Trends, mann_kendall
 
 __all__ = [
+    "Bagplot",
     "Centerpoint",
     "DepthRegion",
     "HamSandwichCut",
@@ -27,7 +31,11 @@ __all__ = [
     "TheilSenFit",
     "Trends",
     "TukeyMedian",
+    "bagdistance",
+    "bagdistance_cutoff",
+    "bagplot",
     "centerpoint",
+    "depth_contours",
     "depth_region",
     "halfspace_depth",
     "ham_sandwich_cut",

@@ -68,3 +68,32 @@ def centroid(polygon):
     fan = [(polygon[0], a, b) for a, b in edges_of(polygon)]
     moments = (sum(cross(*part) * sum(z[j] for z in part) for part in fan) for j in range(2))
     return tuple(moment / (6 * area(polygon)) for moment in moments)
+
+
+def reach(polygon, center, point):
+    """How far the ray from the centre runs in the polygon, in units of the way to the point."""
+    sides = [(cross(a, b, center), cross(a, b, point)) for a, b in edges_of(polygon)]
+    if len(polygon) < 3:
+        ray = [z - c for z, c in zip(point, center, strict=True)]
+
+        def along(z):
+            return sum(r * (a - c) for r, a, c in zip(ray, z, center, strict=True))
+
+        ends = [along(end) / along(point) for end in polygon if cross(center, point, end) == 0]
+        return max([0, *ends])
+    return min(start / (start - end) for start, end in sides if end < start)
+
+
+def is_inside(polygon, point):
+    return hull([*polygon, point]) == polygon
+
+
+def bag(rows, polygons):
+    """The inner polygon, the outer one, and the share of the way between them."""
+    held = [sum(is_inside(polygon, row) for row in rows) for polygon in polygons]
+    half = len(rows) // 2
+    if held[-1] > half:
+        return polygons[-1], polygons[-1], 1
+    k = next(k for k, count in enumerate(held) if count <= half)
+    share = Fraction(half - held[k], held[k - 1] - held[k])
+    return polygons[k], polygons[k - 1 if share else k], share

@@ -15,6 +15,11 @@ bool plainly_touches(const Halfplane& base, const Corner& corner) {
          (corner.in.through == base.through && corner.out.through == base.through);
 }
 
+template <class Top, class Bottom>
+double quotient(const Top& top, const Bottom& bottom, double accuracy) {
+  return estimate_ratio(estimate(top, accuracy), estimate(bottom, accuracy), top, bottom);
+}
+
 }  // namespace
 
 int side_of(const Plane& points, const Halfplane& base, const Corner& corner) {
@@ -22,10 +27,11 @@ int side_of(const Plane& points, const Halfplane& base, const Corner& corner) {
   return sign_of([&](auto as) { return Terms(points, as).height(base, corner); });
 }
 
-double height_of(const Plane& points, const Halfplane& base, const Corner& corner) {
+double height_of(const Plane& points, const Halfplane& base, const Corner& corner,
+                 double accuracy) {
   if (plainly_touches(base, corner)) return 0;
-  return estimate_ratio([&](auto as) { return Terms(points, as).height(base, corner); },
-                        [&](auto as) { return Terms(points, as).weight(corner); });
+  return quotient([&](auto as) { return Terms(points, as).height(base, corner); },
+                  [&](auto as) { return Terms(points, as).weight(corner); }, accuracy);
 }
 
 double height_of(const Plane& points, const Halfplane& base, const Point& point, double accuracy) {
@@ -39,9 +45,18 @@ double height_of(const Plane& points, const Halfplane& base, const Point& point,
     const double error = 0x1p-51 * (std::abs(left) + std::abs(right)) + Bounded::kUnderflow;
     if (Bounded{left - right, error}.is_within(accuracy)) return left - right;
   }
-  const auto height = [&](auto as) { return Terms(points, as).height(base, point); };
-  const auto weight = [&](auto as) { return as(point.x.denominator) * as(point.y.denominator); };
-  return estimate_ratio(estimate(height, accuracy), estimate(weight, accuracy), height, weight);
+  return quotient([&](auto as) { return Terms(points, as).height(base, point); },
+                  [&](auto as) { return as(point.x.denominator) * as(point.y.denominator); },
+                  accuracy);
+}
+
+PrecisePoint precise_point(const Plane& points, const Corner& corner) {
+  const Terms terms(points, AsPrecise{});
+  const Precise share = terms.advance(corner) / terms.weight(corner);
+  const auto coordinate = [&](const Numbers& axis) {
+    return AsPrecise{}(axis[corner.in.through]) + terms.along(axis, corner.in.along) * share;
+  };
+  return {coordinate(points.x()), coordinate(points.y())};
 }
 
 Rational exact_height(const Plane& points, const Halfplane& base, const ExactPoint& point) {

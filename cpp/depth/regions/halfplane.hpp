@@ -1,6 +1,7 @@
 // Halfplanes named by points of a Plane, and the corners in which they meet.
 #pragma once
 
+#include "depth/regions/precise.hpp"
 #include "exact/column.hpp"
 #include "geometry/plane.hpp"
 
@@ -22,6 +23,11 @@ struct Corner {
 struct ExactPoint {
   Rational x;
   Rational y;
+};
+
+struct PrecisePoint {
+  Precise x;
+  Precise y;
 };
 
 // A query, in stored units.
@@ -80,9 +86,12 @@ class Terms {
 int side_of(const Plane& points, const Halfplane& base, const Corner& corner);
 
 // Estimates of heights, with the exact sign (see staged.hpp).
-double height_of(const Plane& points, const Halfplane& base, const Corner& corner);
+double height_of(const Plane& points, const Halfplane& base, const Corner& corner,
+                 double accuracy = kEstimateAccuracy);
 double height_of(const Plane& points, const Halfplane& base, const Point& point,
                  double accuracy = kEstimateAccuracy);
+
+PrecisePoint precise_point(const Plane& points, const Corner& corner);
 
 Rational exact_height(const Plane& points, const Halfplane& base, const ExactPoint& point);
 

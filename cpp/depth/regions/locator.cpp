@@ -8,15 +8,6 @@
 namespace leadline::regions {
 namespace {
 
-// The last position after 0 whose bound is below x, or else 0. It has no branch to mispredict.
-std::size_t last_below(const std::vector<double>& bounds, double x) {
-  std::size_t found = 0;
-  for (std::size_t length = bounds.size(); length > 1; length -= length / 2) {
-    found += length / 2 * static_cast<std::size_t>(bounds[found + length / 2] < x);
-  }
-  return found;
-}
-
 template <class Test>
 std::vector<std::uint8_t> test_each(std::size_t count, const Test& test) {
   std::vector<std::uint8_t> passes(count);
@@ -60,7 +51,8 @@ void Locator::add(Chain& chain, const Halfplane& edge, const Corner& corner) con
 // beyond an upright edge.
 bool Locator::admits(const Chain& chain, const Point& point) const {
   const double x = point.x.numerator.rounded;
-  std::size_t edge = last_below(chain.greatest, x);
+  std::size_t edge =
+      last_passed(chain.edges.size(), [&](std::size_t i) { return chain.greatest[i] < x; });
   const bool is_sure =
       point.x.is_double() && (edge + 1 == chain.edges.size() || x < chain.least[edge + 1]);
   if (!is_sure) {

@@ -8,6 +8,16 @@
 
 namespace leadline::regions {
 
+// The last position in [1, size) that passes, or else 0: a search with no branch to mispredict.
+template <class Test>
+std::size_t last_passed(std::size_t size, const Test& passes) {
+  std::size_t found = 0;
+  for (std::size_t length = size; length > 1; length -= length / 2) {
+    found += length / 2 * static_cast<std::size_t>(passes(found + length / 2));
+  }
+  return found;
+}
+
 // Borrows the points. The boundary counts as inside.
 class Locator {
  public:

@@ -22,35 +22,7 @@ Rational quotient(const Dyadic& top, const Dyadic& bottom) {
   return {top.mantissa_at(low), bottom.mantissa_at(low)};
 }
 
-// Rounds coordinates of corners to the user's units, without reducing any fraction.
-class Rounder {
- public:
-  Rounder(const Plane& points, const Numbers& axis, const Scale& scale)
-      : points_(points),
-        axis_(axis),
-        origin_(whole(scale.origin.numerator() * scale.unit.denominator())),
-        unit_(whole(scale.unit.numerator() * scale.origin.denominator())),
-        denominator_(whole(scale.origin.denominator() * scale.unit.denominator())) {}
-
-  double operator()(const Corner& corner) const {
-    const Terms terms(points_, AsDyadic{});
-    const Dyadic weight = terms.weight(corner);
-    const Dyadic top = origin_ * weight + unit_ * terms.coordinate(axis_, corner);
-    const Dyadic bottom = denominator_ * weight;
-    return nearest_double(top.mantissa, bottom.mantissa, top.exponent - bottom.exponent);
-  }
-
- private:
-  const Plane& points_;
-  const Numbers& axis_;
-  Dyadic origin_;
-  Dyadic unit_;
-  Dyadic denominator_;
-};
-
-// A denominator for all the vertices, and whether it holds them exactly.
-std::pair<Integer, bool> common_denominator(std::span<const ExactPoint> vertices,
-                                            Precision precision) {
+Integer common_denominator(std::span<const ExactPoint> vertices, Precision precision) {
   int widest = 0;
   for (const auto& [x, y] : vertices) {
     widest = std::max({widest, x.numerator().bit_width(), x.denominator().bit_width(),
@@ -63,10 +35,10 @@ std::pair<Integer, bool> common_denominator(std::span<const ExactPoint> vertices
     checkpoint();
     common = lcm(common, lcm(x.denominator(), y.denominator()));
     if (precision == Precision::ample && common.bit_width() > 2 * ample_bits) {
-      return {Integer(1) << ample_bits, false};
+      return Integer(1) << ample_bits;
     }
   }
-  return {common, true};
+  return common;
 }
 
 }  // namespace
@@ -99,28 +71,64 @@ std::vector<ExactPoint> exact_vertices(const Plane& points, const Polygon& polyg
   return vertices;
 }
 
+std::vector<Rational> to_user(const Cloud& cloud, const ExactPoint& point) {
+  std::vector<Rational> coordinates{cloud.scales()[0].to_user(point.x)};
+  if (cloud.scales().size() == 2) coordinates.push_back(cloud.scales()[1].to_user(point.y));
+  return coordinates;
+}
+
+Rounder::Rounder(const Cloud& cloud, std::size_t column)
+    : points_(cloud.points()),
+      axis_(column == 0 ? points_.x() : points_.y()),
+      scale_(cloud.scales()[column]),
+      origin_(Precise::of(scale_.origin)),
+      unit_(Precise::of(scale_.unit)) {}
+
+double Rounder::operator()(Index row) const {
+  if (const auto sure = (origin_ + unit_ * AsPrecise{}(axis_[row])).nearest()) return *sure;
+  return exactly(AsDyadic{}(axis_[row]), whole(1));
+}
+
+double Rounder::operator()(const Corner& corner, Precise stored) const {
+  if (const auto sure = (origin_ + unit_ * stored).nearest()) return *sure;
+  const Terms terms(points_, AsDyadic{});
+  return exactly(terms.coordinate(axis_, corner), terms.weight(corner));
+}
+
+// No fraction is reduced, which would cost more than all the rest.
+double Rounder::exactly(const Dyadic& numerator, const Dyadic& denominator) const {
+  const Rational& origin = scale_.origin;
+  const Rational& unit = scale_.unit;
+  const Dyadic top = whole(origin.numerator() * unit.denominator()) * denominator +
+                     whole(unit.numerator() * origin.denominator()) * numerator;
+  const Dyadic bottom = whole(origin.denominator() * unit.denominator()) * denominator;
+  return nearest_double(top.mantissa, bottom.mantissa, top.exponent - bottom.exponent);
+}
+
 std::vector<double> rounded_vertices(const Cloud& cloud, const Polygon& polygon) {
-  const Plane& points = cloud.points();
   const std::size_t width = cloud.scales().size();
   const std::vector<Corner>& corners = polygon.corners();
+  const Rounder round_x(cloud, 0);
+  const Rounder round_y(cloud, width - 1);
   std::vector<double> vertices(corners.size() * width);
-  for (std::size_t j = 0; j < width; ++j) {
-    const Rounder round(points, j == 0 ? points.x() : points.y(), cloud.scales()[j]);
-    parallel_for(corners.size(), 1 << 10, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) vertices[i * width + j] = round(corners[i]);
-    });
-  }
+  parallel_for(corners.size(), 1 << 11, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      const PrecisePoint stored = precise_point(cloud.points(), corners[i]);
+      vertices[i * width] = round_x(corners[i], stored.x);
+      if (width == 2) vertices[i * width + 1] = round_y(corners[i], stored.y);
+    }
+  });
   return vertices;
 }
 
 Moments moments_of(std::span<const ExactPoint> vertices, Precision precision) {
   const ExactPoint& last = vertices.back();
   if (vertices.size() < 3) {
-    return {0, {(vertices[0].x + last.x) / 2, (vertices[0].y + last.y) / 2}, true};
+    return {0, {(vertices[0].x + last.x) / 2, (vertices[0].y + last.y) / 2}};
   }
-  const auto [common, is_exact] = common_denominator(vertices, precision);
-  const auto scaled = [&scale = common](const Rational& value) {
-    return value.numerator() * scale / value.denominator();
+  const Integer common = common_denominator(vertices, precision);
+  const auto scaled = [&](const Rational& value) {
+    return value.numerator() * common / value.denominator();
   };
   Integer twice_area;
   Integer x_moment;
@@ -139,7 +147,7 @@ Moments moments_of(std::span<const ExactPoint> vertices, Precision precision) {
     y0 = std::move(y1);
   }
   const Integer mass = 3 * twice_area * common;
-  return {{twice_area, 2 * common * common}, {{x_moment, mass}, {y_moment, mass}}, is_exact};
+  return {{twice_area, 2 * common * common}, {{x_moment, mass}, {y_moment, mass}}};
 }
 
 }  // namespace leadline::regions

@@ -37,13 +37,32 @@ class Polygon {
 // In stored units.
 std::vector<ExactPoint> exact_vertices(const Plane& points, const Polygon& polygon);
 
+std::vector<Rational> to_user(const Cloud& cloud, const ExactPoint& point);
+
+// Gives one coordinate in the user's units, as the nearest double. Borrows the cloud.
+class Rounder {
+ public:
+  Rounder(const Cloud& cloud, std::size_t column);
+
+  double operator()(Index row) const;
+  double operator()(const Corner& corner, Precise stored) const;
+
+ private:
+  double exactly(const Dyadic& numerator, const Dyadic& denominator) const;
+
+  const Plane& points_;
+  const Numbers& axis_;
+  const Scale& scale_;
+  Precise origin_;
+  Precise unit_;
+};
+
 // In the user's units, each coordinate the nearest double: a row for each vertex.
 std::vector<double> rounded_vertices(const Cloud& cloud, const Polygon& polygon);
 
 struct Moments {
   Rational area;
   ExactPoint centroid;  // in the polygon's own dimension
-  bool is_exact;
 };
 
 // Exact moments have as many digits as all the vertices together. Past a few dozen vertices,

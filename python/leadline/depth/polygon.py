@@ -42,6 +42,11 @@ class Polygon:
     def deepest(cls, table: Table, job: Job) -> Self:
         return cls.unpack(table, _core.deepest_polygon(table.columns, job))
 
+    @staticmethod
+    def bagdistances(table: Table, points: Table | None, job: Job) -> NDArray[np.float64]:
+        queries = None if points is None else points.columns
+        return _core.planar_bagdistances(table.columns, queries, job)
+
     @property
     def dimension(self) -> int:
         return min(len(self.vertices) - 1, 2)
@@ -74,6 +79,11 @@ class Polygon:
     def contains(self, points: Table, job: Job) -> NDArray[np.bool_]:
         inside = _core.polygon_contains(self.table.columns, self.edges, points.columns, job)
         return inside.view(np.bool_)
+
+
+def require_planar(table: Table, caller: str) -> None:
+    if table.width > 2:
+        raise ValueError(f"{caller} takes one or two columns, but data has {table.width}")
 
 
 def _facing(normal: ExactPoint, point: ExactPoint) -> ExactPoint:

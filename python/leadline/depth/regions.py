@@ -17,7 +17,7 @@ from .polygon import Polygon
 from .shape import ExactPoint, Shape
 
 if TYPE_CHECKING:
-    pass
+    from matplotlib.axes import Axes
 
 __all__ = ["DepthRegion", "TukeyMedian", "depth_region", "tukey_median"]
 
@@ -104,6 +104,12 @@ class DepthRegion:
         queries = read_points(points, self._shape.table, nan_policy)
         with Job(workers, progress) as job:
             return queries.per_row(self._shape.contains(queries, job), "inside")
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the rows and the edge of a planar region."""
+        from .. import plot
+
+        return plot.contours(self, ax=ax)
 
     @property
     def __geo_interface__(self) -> dict[str, Any]:
@@ -223,7 +229,7 @@ def tukey_median(
 
 
 def shapes_for(table: Table) -> type[Polygon]:
-    """The kind of `Shape` that finds this table's regions: `at`, `holding` and `deepest`."""
+    """The kind of `Shape` that serves this table: `at`, `holding`, `deepest`, `bagdistances`."""
     if table.width > 2:
         raise ValueError(f"data must have one or two columns, but has {table.width}")
     return Polygon

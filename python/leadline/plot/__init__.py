@@ -1,6 +1,8 @@
-"""Pictures of results. Each function takes `ax` and returns it. Needs matplotlib."""
+"""Pictures of results. Each function takes `ax` and returns what it drew on. Needs matplotlib."""
 
+from .bags import bagplot, bagplot_matrix
 from .lines import fits
+from .regions import contours
 from .scatter import depths
 
-__all__ = ["depths", "fits"]
+__all__ = ["bagplot", "bagplot_matrix", "contours", "depths", "fits"]
