@@ -71,10 +71,11 @@ void Lines::order_lines() {
   };
   far_left_ = identity_order(size());
   Count comparisons = 0;
-  std::ranges::stable_sort(far_left_, [&](Index i, Index j) {
+  std::ranges::sort(far_left_, [&](Index i, Index j) {
     if (++comparisons % 4096 == 0) checkpoint();
-    const int sign = steeper(i, j);
-    return (sign != 0 ? sign : lower(i, j)) > 0;
+    int sign = steeper(i, j);
+    if (sign == 0) sign = lower(i, j);
+    return sign != 0 ? sign > 0 : i < j;
   });
 
   first_copies_ = identity_order(size());
