@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import combinations
-from typing import Any
+from typing import Any, TypeAlias
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -16,9 +16,11 @@ from ..depth import bag
 from .canvas import ACCENT, INK, axes_or_new, draw_rows, label_axes, marker_size
 from .regions import MANY_ROWS, PALE, closed, on_axes
 
-LOOP = {"facecolor": "#e3edf6", "edgecolor": "#7fa6c9", "linewidth": 1}
-BAG = {"facecolor": "#5b93c4a0", "edgecolor": "#245a8c", "linewidth": 1.3}
-MEDIAN = {"marker": "P", "color": "#ffc93c", "markeredgecolor": INK, "markeredgewidth": 0.8}
+Style: TypeAlias = dict[str, Any]
+
+LOOP: Style = {"facecolor": "#e3edf6", "edgecolor": "#7fa6c9", "linewidth": 1}
+BAG: Style = {"facecolor": "#5b93c4a0", "edgecolor": "#245a8c", "linewidth": 1.3}
+MEDIAN: Style = {"marker": "P", "color": "#ffc93c", "markeredgecolor": INK, "markeredgewidth": 0.8}
 
 MAX_COLUMNS = 12
 
