@@ -8,7 +8,9 @@ from .depth.halfspace import halfspace_depth
 from .depth.ham_sandwich import HamSandwichCut, ham_sandwich_cut
 from .depth.regions import DepthRegion, TukeyMedian, depth_region, tukey_median
 from .regression.fit import LinearFit
+from .regression.lad import LADFit, least_absolute_deviations
 from .regression.lms import LMSFit, least_median_of_squares
+from .regression.m_estimates import ConvergenceError, MFit, m_estimate
 from .regression.slopes import (
     PassingBablokFit,
     TheilSenFit,
@@ -22,10 +24,13 @@ from .regression.trends import MannKendallResult, Trends, mann_kendall
 __all__ = [
     "Bagplot",
     "Centerpoint",
+    "ConvergenceError",
     "DepthRegion",
     "HamSandwichCut",
+    "LADFit",
     "LMSFit",
     "LinearFit",
+    "MFit",
     "MannKendallResult",
     "PassingBablokFit",
     "TheilSenFit",
@@ -39,7 +44,9 @@ __all__ = [
     "depth_region",
     "halfspace_depth",
     "ham_sandwich_cut",
+    "least_absolute_deviations",
     "least_median_of_squares",
+    "m_estimate",
     "mann_kendall",
     "passing_bablok",
     "repeated_median",

@@ -1,0 +1,33 @@
+#include "bindings/regression.hpp"
+#include "regression/least_absolute_deviations.hpp"
+#include "regression/m_estimate.hpp"
+
+namespace leadline::bindings {
+namespace {
+
+using Coefficients = std::pair<Rational, std::vector<Rational>>;
+
+const Section kLosses([](py::module_& module) {
+  module.def("least_absolute_deviations", [](const Columns& data, const Rational& quantile,
+                                             int proposals, py::handle job) {
+    auto result =
+        run(job, [&] { return least_absolute_deviations(data.as_table(), quantile, proposals); });
+    return std::tuple(as_tuple(std::move(result.fit)), result.objective, result.is_unique);
+  });
+
+  py::register_exception<NoConvergence>(module, "NoConvergence", PyExc_RuntimeError);
+  module.def("m_estimate", [](const Columns& data, const std::optional<Coefficients>& start,
+                              bool is_huber, double tuning, double tolerance,
+                              std::size_t max_iterations, py::handle job) {
+    std::optional<LinearFit> fit;
+    if (start) fit = {start->first, start->second, {}};
+    const MOptions options{is_huber ? Loss::huber : Loss::bisquare, tuning, tolerance,
+                           max_iterations};
+    MEstimate result = run(job, [&] { return m_estimate(data.as_table(), fit, options); });
+    return std::tuple(as_tuple(std::move(result.fit)), result.scale,
+                      to_array(std::move(result.weights)), result.iterations);
+  });
+});
+
+}  // namespace
+}  // namespace leadline::bindings

@@ -1,0 +1,220 @@
+#include "regression/lad/vertex.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "exact/lifting.hpp"
+#include "regression/lad/line_search.hpp"
+#include "regression/lad/sums.hpp"
+#include "support/job.hpp"
+
+namespace leadline::lad {
+namespace {
+
+constexpr std::size_t kBlock = 1024;
+constexpr double kLargest = std::numeric_limits<double>::max();
+
+// The weights of (1, predictors, response) in a positive multiple of a fit's residual.
+IntegerVector residual_weights(Quotient<IntegerVector> fit) {
+  for (Integer& coefficient : fit.numerators) coefficient = -coefficient;
+  fit.numerators.push_back(std::move(fit.denominator));
+  return std::move(fit.numerators);
+}
+
+// The sign of the first entry that is not 0, taking the intercept last.
+int lexicographic_sign(const IntegerVector& coefficients) {
+  for (const Integer& slope : std::span(coefficients).subspan(1)) {
+    if (slope.sign() != 0) return slope.sign();
+  }
+  return coefficients[0].sign();
+}
+
+}  // namespace
+
+std::optional<Vertex> Vertex::through(const Problem& problem, std::vector<Index> basis,
+                                      Noise noise) {
+  std::ranges::sort(basis);
+  // By a chance near 2^-53 for each row, the noise leaves a tie, and is drawn again.
+  for (;; ++noise.seed) {
+    Vertex vertex(problem, basis, noise);
+    if (!vertex.solve_fit()) return std::nullopt;
+    if (!vertex.find_sides()) continue;
+    vertex.find_pull();
+    vertex.find_multipliers();
+    return vertex;
+  }
+}
+
+bool Vertex::solve_fit() {
+  IntegerVector heights;
+  IntegerVector noise_heights;
+  for (const Index row : basis_) {
+    IntegerVector whole = homogeneous_row(problem_->table, row);
+    heights.push_back(std::move(whole.back()));
+    noise_heights.push_back(whole[0] * static_cast<std::int64_t>(noise_[row] * 0x1p53));
+    whole.pop_back();
+    design_.push_back(std::move(whole));
+  }
+  auto fit = solve_large(design_, heights);
+  if (!fit) return false;
+  weights_ = primitive(residual_weights(*std::move(fit)));
+  noise_weights_ = residual_weights(*solve_large(design_, noise_heights));
+  noise_weights_.back() = noise_weights_.back() << 53;
+  return true;
+}
+
+bool Vertex::find_sides() {
+  const RowForm residuals = residual();
+  const RowForm noise_residuals = noise_residual();
+  is_below_.resize(problem_->table[0].size());
+  std::atomic<std::size_t> rows_on_fit = 0;
+  parallel_for(is_below_.size(), 64 * kBlock, [&](std::size_t begin, std::size_t end) {
+    std::array<double, kBlock> value_store;
+    std::array<double, kBlock> noise;
+    std::array<double, kBlock> tie_breakers;
+    for (; begin < end; begin += kBlock) {
+      const auto values = std::span(value_store).first(std::min(kBlock, end - begin));
+      residuals.estimates(begin, values);
+      if (std::ranges::find(values, 0) != values.end()) {
+        for (std::size_t i = 0; i < values.size(); ++i) noise[i] = noise_[begin + i];
+        noise_residuals.estimates(begin, {tie_breakers.data(), values.size()}, noise);
+        for (std::size_t i = 0; i < values.size(); ++i) {
+          values[i] = values[i] == 0 ? tie_breakers[i] : values[i];
+        }
+        rows_on_fit += std::ranges::count(values, 0);
+      }
+      std::ranges::transform(values, &is_below_[begin], [](double value) { return value < 0; });
+    }
+  });
+  return rows_on_fit == basis_.size();
+}
+
+void Vertex::find_pull() {
+  const Table& table = problem_->table;
+  const Rational& quantile = problem_->quantile;
+  const std::size_t rows = is_below_.size();
+  std::vector<Rational> pull(table.size() + 1);
+  pull[0] = quantile * rows - std::ranges::count(is_below_, 1);
+  parallel_for(table.size(), 1 + 200'000 / rows, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t j = begin; j < end; ++j) {
+      const auto [above, below] = sums_by_label(table[j].values, is_below_);
+      pull[j + 1] = quantile * Rational(above + below) - Rational(below);
+    }
+  });
+  pull.emplace_back(1);  // which turns into the common denominator
+  pull_.numerators = to_integers(pull);
+  pull_.denominator = std::move(pull_.numerators.back());
+  pull_.numerators.pop_back();
+}
+
+void Vertex::find_multipliers() {
+  const std::size_t size = basis_.size();
+  IntegerMatrix transposed(size);
+  for (const IntegerVector& row : design_) {
+    for (std::size_t j = 0; j < size; ++j) transposed[j].push_back(row[j]);
+  }
+  const auto solved =
+      *solve_large(transposed, {pull_.numerators.begin(), pull_.numerators.end() - 1});
+  for (std::size_t k = 0; k < size; ++k) {
+    multipliers_.numerators.push_back(solved.numerators[k] * design_[k][0]);
+  }
+  multipliers_.denominator = solved.denominator * pull_.denominator;
+}
+
+LinearFit Vertex::fit() const {
+  LinearFit fit{{-weights_[0], weights_.back()}, {}, basis_};
+  for (std::size_t j = 1; j < basis_.size(); ++j) {
+    fit.slopes.emplace_back(-weights_[j], weights_.back());
+  }
+  return fit;
+}
+
+Rational Vertex::loss() const {
+  return {dot(pull_.numerators, weights_), pull_.denominator * weights_.back()};
+}
+
+bool Vertex::is_optimal() const {
+  return std::ranges::all_of(multipliers_.numerators, [&](const Integer& multiplier) {
+    return multiplier >= 0 && multiplier <= multipliers_.denominator;
+  });
+}
+
+RowForm Vertex::rate(std::size_t slot) const {
+  return {direction({slot, 1, 0}).numerators, problem_->predictors()};
+}
+
+Quotient<IntegerVector> Vertex::direction(const Edge& edge) const {
+  IntegerVector rises(basis_.size());
+  rises[edge.slot] = design_[edge.slot][0] * edge.sense;
+  return *solve_large(design_, rises);
+}
+
+std::optional<Edge> Vertex::choose_edge(Prefer prefer) const {
+  std::vector<Edge> edges;
+  const auto& [multipliers, one] = multipliers_;
+  for (std::size_t k = 0; k < multipliers.size(); ++k) {
+    if (multipliers[k] >= one) edges.push_back({k, 1, multipliers[k] - one});
+    if (multipliers[k] <= 0) edges.push_back({k, -1, -multipliers[k]});
+  }
+  std::ranges::sort(edges, std::ranges::greater{}, &Edge::descent);
+  const int wanted = prefer == Prefer::least ? -1 : 1;
+  for (const Edge& edge : edges) {
+    if (edge.descent > 0 || lexicographic_sign(direction(edge).numerators) == wanted) return edge;
+  }
+  return std::nullopt;
+}
+
+Vertex Vertex::follow(const Edge& edge) const {
+  const auto [rate_weights, rate_unit] = direction(edge);
+  const RowForm rates(rate_weights, problem_->predictors());
+  const RowForm residuals = residual();
+  const RowForm noise_residuals = noise_residual();
+
+  // Stopping too soon is harmless, so the descent is rounded down and the weights up.
+  const double descent =
+      nearest_double(edge.descent * rate_unit, multipliers_.denominator, rates.exponent());
+  LineSearch search(std::min(descent, kLargest) * (1 - 0x1p-20));
+  std::array<double, kBlock> rate;
+  std::array<double, kBlock> gap;
+  for (std::size_t begin = 0; begin < is_below_.size(); begin += kBlock) {
+    const std::size_t count = std::min(kBlock, is_below_.size() - begin);
+    rates.estimates(begin, std::span(rate).first(count));
+    residuals.estimates(begin, std::span(gap).first(count));
+    for (Index i = 0, row = begin; i < count; ++i, ++row) {
+      if (!(is_below_[row] ? rate[i] < 0 : rate[i] > 0) || row == basis_[edge.slot]) continue;
+      // Infinitesimal steps come first, so they stand as minus their reciprocals.
+      const double step = gap[i] == 0
+                              ? -estimate_ratio(rates.at(row), noise_residuals.at(row, noise_[row]))
+                              : estimate_ratio(gap[i], rate[i], residuals.at(row), rates.at(row));
+      search.add(
+          {std::clamp(step, -kLargest, kLargest), std::abs(rate[i]) + Bounded::kUnderflow, row});
+    }
+  }
+
+  // The exactly first of the stops has only passed rows before it.
+  const auto comes_before = [&](Index a, Index b) {
+    const auto compare = [&](const auto& gap_a, const auto& gap_b) {
+      return sign_of(
+          [&](auto as) { return gap_a(as) * rates.at(b)(as) - gap_b(as) * rates.at(a)(as); });
+    };
+    int order = compare(residuals.at(a), residuals.at(b));
+    if (order == 0) {
+      order = compare(noise_residuals.at(a, noise_[a]), noise_residuals.at(b, noise_[b]));
+    }
+    return is_below_[a] == is_below_[b] ? order < 0 : order > 0;
+  };
+  const std::span<const Crossing> stops = search.finish().stops;
+  std::vector<Index> basis = basis_;
+  Index& entering = basis[edge.slot] = stops.front().row;
+  for (const Crossing& stop : stops.subspan(1)) {
+    checkpoint();
+    if (comes_before(stop.row, entering)) entering = stop.row;
+  }
+  return *through(*problem_, std::move(basis), noise_);
+}
+
+}  // namespace leadline::lad
