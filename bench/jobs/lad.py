@@ -3,14 +3,16 @@
 The peer is quantreg, called on a ready design matrix: its method "pfn" for a million rows, and the
 quicker of "br" and "fnb" for a thousand. It stops at a tolerance, so the check is that its
 objective is no lower than ours. The limits on memory are twice the input.
+
+On heavy-tailed rows "pfn" takes up to a minute, so our time on normal rows stands in.
 """
 
 from bench.calls import Call
-from bench.checks import NoWorse
-from bench.inputs import SHAPES, Shape, normal, regression
+from bench.checks import NoWorse, yardstick
+from bench.inputs import SHAPES, Shape, heavy_tailed, normal, regression
 from bench.job import Job
 from bench.programs import LEADLINE, QUANTREG
-from bench.targets import BytesPerRow, Speedup
+from bench.targets import BytesPerRow, Speedup, Target, TimeRatio
 
 NAME = "least_absolute_deviations"
 LAD = LEADLINE.call(f"ll.{NAME}(x, y, workers=1)", answer="result.objective")
@@ -26,10 +28,11 @@ def quantreg(method: str) -> Call:
 
 
 def large(p: int, speedup: float, shape: Shape) -> Job:
-    targets = [
-        Speedup([quantreg("pfn")], NoWorse(), at_least=speedup),
-        BytesPerRow(at_most=2 * 8 * (p + 1)),
-    ]
+    targets: list[Target] = [BytesPerRow(at_most=2 * 8 * (p + 1))]
+    if shape is heavy_tailed:
+        targets.append(TimeRatio([LAD.on(regression(n=10**6, p=p, shape=normal))], yardstick))
+    else:
+        targets.append(Speedup([quantreg("pfn")], NoWorse(), at_least=speedup))
     return Job(NAME, regression(n=10**6, p=p, shape=shape), LAD, targets)
 
 
