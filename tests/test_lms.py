@@ -103,7 +103,16 @@ def test_several_predictors_match_the_definition(table, rng):
         assert fit.exact == preferred_fit(rows, fit.h, fit.exact_objective)
 
 
-# Each row at a level of a dummy predictor with too few rows to matter frees its coefficient.
+@fewer
+@given(st.one_of(tables(3, 10, 24), tables(4, 8, 13)), generators())
+def test_degenerate_planes_do_not_depend_on_the_order_of_predictors(table, rng):
+    assume(spans_its_space(exact_rows(table)))
+    h = any_h(rng, table)
+    swapped = ll.least_median_of_squares(table[:, -2::-1], table[:, -1], h=h)
+    assert swapped.exact_objective == lms(table, h=h).exact_objective
+
+
+# The dummy's coefficient puts its one row inside the strip, whatever the line through the others.
 @fewer
 @given(tables(min_rows=10, max_rows=30), generators())
 def test_a_predictor_for_one_row_reduces_to_a_line(table, rng):
@@ -205,6 +214,13 @@ def test_hbk(shared_data):
         fit = lms(hbk, method=method)
         assert fit.is_exact == (method == "auto")
         assert list(np.flatnonzero(fit.outliers)) == list(range(10))
+
+
+@pytest.mark.parametrize(("p", "most"), [(2, 762), (3, 146), (4, 57), (5, 32), (6, 23)])
+def test_auto_stops_being_exact_past_the_stated_sizes(p, most):
+    table = np.random.default_rng(10).normal(size=(most + 1, p + 1))
+    assert not lms(table).is_exact
+    assert lms(table[:most], epsilon=1000).lower_bound > 0
 
 
 def test_pandas_gaps_and_pickling():

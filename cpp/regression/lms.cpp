@@ -8,6 +8,7 @@
 #include "regression/lms/line.hpp"
 #include "regression/lms/subset_search.hpp"
 #include "regression/lms/vertex_search.hpp"
+#include "support/job.hpp"
 
 namespace leadline {
 namespace {
@@ -22,7 +23,10 @@ struct SortedTable {
     std::vector<const Numbers*> columns;
     for (const Column& column : given) columns.push_back(&column.values);
     rows = lexicographic_order(columns, [&](auto equal) { distinct -= equal.size() - 1; });
-    for (const Column& column : given) table.push_back({column.values.take(rows), {}});
+    for (const Column& column : given) {
+      checkpoint();
+      table.push_back({column.values.take(rows), {}});
+    }
   }
 
   std::size_t distinct;

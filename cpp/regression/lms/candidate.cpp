@@ -11,6 +11,13 @@
 namespace leadline::lms {
 namespace {
 
+// The predictors of a row, after a 1 for the intercept.
+std::vector<Rational> design_row(const Table& table, std::size_t row) {
+  std::vector<Rational> values{1};
+  for (std::size_t j = 0; j + 1 < table.size(); ++j) values.push_back(table[j].values.exact(row));
+  return values;
+}
+
 // Each equation ends in its right-hand side, and the unknowns start with the fit's coefficients.
 std::optional<LinearFit> solve_for_fit(const std::vector<std::vector<Rational>>& equations,
                                        std::size_t coefficients) {
@@ -21,13 +28,10 @@ std::optional<LinearFit> solve_for_fit(const std::vector<std::vector<Rational>>&
     right.push_back(square.back().back());
     square.back().pop_back();
   }
-  const auto solution = solve(square, right);
+  auto solution = solve(square, right);
   if (!solution) return std::nullopt;
-  LinearFit fit{{solution->numerators[0], solution->denominator}, {}, {}};
-  for (std::size_t j = 1; j < coefficients; ++j) {
-    fit.slopes.emplace_back(solution->numerators[j], solution->denominator);
-  }
-  return fit;
+  solution->numerators.resize(coefficients);
+  return as_fit(*solution);
 }
 
 }  // namespace
@@ -82,10 +86,13 @@ Candidate evaluate(LinearFit fit, const Table& table, Index h) {
   return {std::move(fit), std::move(objective)};
 }
 
-std::vector<Rational> design_row(const Table& table, std::size_t row) {
-  std::vector<Rational> values{1};
-  for (std::size_t j = 0; j + 1 < table.size(); ++j) values.push_back(table[j].values.exact(row));
-  return values;
+LinearFit as_fit(const Quotient<IntegerVector>& coefficients) {
+  const auto& [numerators, denominator] = coefficients;
+  LinearFit fit{{numerators[0], denominator}, {}, {}};
+  for (const Integer& slope : std::span(numerators).subspan(1)) {
+    fit.slopes.emplace_back(slope, denominator);
+  }
+  return fit;
 }
 
 std::optional<LinearFit> interpolate(const Table& table, std::span<const Index> rows,

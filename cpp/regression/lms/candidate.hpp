@@ -44,8 +44,8 @@ class Residuals {
 
 Candidate evaluate(LinearFit fit, const Table& table, Index h);
 
-// The predictors of a row, after a 1 for the intercept.
-std::vector<Rational> design_row(const Table& table, std::size_t row);
+// From the intercept and then the slopes, over one denominator.
+LinearFit as_fit(const Quotient<IntegerVector>& coefficients);
 
 // The fit with the given values at q rows, unless their predictors are affinely dependent.
 std::optional<LinearFit> interpolate(const Table& table, std::span<const Index> rows,

@@ -43,14 +43,14 @@ const std::vector<bool>& Elimination::flat() {
   }
 
   Echelon chosen(levels_.size());
-  for (std::size_t i = 0; i < depth_; ++i) chosen.add(rows_.designs[row(i)]);
+  for (std::size_t i = 0; i < depth_; ++i) chosen.add(rows_.design(row(i)));
   const IntegerMatrix normals = chosen.null_space();
   level.last_flat.assign(rows_.size(), false);
   std::size_t members = 0;
   for (Index i = 0; i < rows_.size(); ++i) {
     const auto is_off = [&](const BoundedColumn& column) { return column[i].is_within(1); };
     const auto misses = [&](const IntegerVector& normal) {
-      return dot(normal, rows_.designs[i]).sign() != 0;
+      return dot(normal, rows_.design(i)).sign() != 0;
     };
     if (std::ranges::any_of(level.free, is_off) || std::ranges::any_of(normals, misses)) continue;
     level.last_flat[i] = true;

@@ -53,7 +53,7 @@ WeightedRows::WeightedRows(const Table& rows) {
   for (const Column& column : sites.table) table.push_back(column.take(order));
   for (const Index site : order) {
     weights.push_back(sites.weights[site]);
-    designs.push_back(homogeneous_row(std::span(sites.table).first(table.size() - 1), site));
+    integers.push_back(homogeneous_row(sites.table, site));
   }
   weights.resize(padded(size()));
 }

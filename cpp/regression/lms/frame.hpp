@@ -36,11 +36,14 @@ class BoundedColumn {
 struct WeightedRows {
   explicit WeightedRows(const Table& rows);
 
-  std::size_t size() const { return designs.size(); }
+  std::size_t size() const { return integers.size(); }
+  std::span<const Integer> design(Index row) const {
+    return std::span(integers[row]).first(table.size());
+  }
 
   Table table;
   std::vector<double> weights;  // padded with zeros
-  IntegerMatrix designs;        // for each row, a multiple of (1, predictors)
+  IntegerMatrix integers;       // for each row, a positive multiple of (1, predictors, response)
 };
 
 struct Frame {

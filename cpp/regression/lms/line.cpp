@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include "geometry/sweep.hpp"
 #include "regression/lms/slab_search.hpp"

@@ -14,7 +14,7 @@
 
 namespace leadline::lms {
 
-// In stored units.
+// In stored units, and without its lower bound.
 LmsFit fit_line(const Table& table, Index h, LmsMethod method, double epsilon);
 
 }  // namespace leadline::lms

@@ -62,6 +62,13 @@ struct LevelBounds {
   SortedRanks highest;
 };
 
+template <class T>
+std::span<T> take_front(std::span<T>& items, std::size_t most) {
+  const auto front = items.first(std::min(most, items.size()));
+  items = items.subspan(front.size());
+  return front;
+}
+
 void running_total(std::vector<Index>& counts) {
   std::inclusive_scan(counts.begin(), counts.end(), counts.begin());
 }
@@ -117,10 +124,7 @@ class Cutter {
     const std::optional<Pair> wall = middle_crossing(part);
     if (!wall) return {};
     auto [before, after] = ranks_beside(*wall, part);
-    interruptible_for(part.windows.size(), [&](std::size_t i) {
-      const auto [bottom, top] = part.windows[i];
-      best_.offer(*wall, {part.lines[before[bottom]], part.lines[before[top]]});
-    });
+    offer_windows(*wall, before, part);
 
     Part right{wall, part.right_wall, {}, std::move(part.permutation), part.windows};
     const std::vector<Index> rank_after = positions_in(after);
@@ -141,6 +145,24 @@ class Cutter {
  private:
   bool is_hopeless(double bound) const {
     return BestStrip::is_surely_above(bound * slack_, best_.get().height);
+  }
+
+  // Neighbouring windows all cover the levels from the last bottom to the first top, which rules
+  // out most runs of them at once.
+  void offer_windows(Pair wall, const std::vector<Index>& ranks, const Part& part) {
+    constexpr std::size_t kRun = 16;
+    const auto strip = [&](Index bottom, Index top) {
+      return best_.strip(wall, {part.lines[ranks[bottom]], part.lines[ranks[top]]});
+    };
+    for (std::span rest(part.windows); !rest.empty();) {
+      const auto run = take_front(rest, kRun);
+      const Window common{run.back().bottom, run.front().top};
+      if (common.bottom < common.top &&
+          best_.compare_height(strip(common.bottom, common.top)) > 0) {
+        continue;
+      }
+      for (const auto [bottom, top] : run) best_.offer(strip(bottom, top));
+    }
   }
 
   // The median of a few random crossings.
@@ -215,14 +237,16 @@ class Cutter {
     const bool loses_ties = part.left_wall && best_.compare_slope(*part.left_wall) >= 0;
     std::size_t kept = 0;
     part.bound = HUGE_VAL;
-    interruptible_for(part.windows.size(), [&](std::size_t i) {
-      const Window window = part.windows[i];
-      const auto gap =
-          hopeful_gap(part, bounds.highest[window.bottom], bounds.lowest[window.top], loses_ties);
-      if (!gap) return;
+    for (std::span rest(part.windows); !rest.empty();) {
+      // A run that is short beside the doubt about its levels loses little by sharing one bound.
+      const Index level = rest.front().bottom;
+      const auto run = take_front(rest, 1 + (bounds.highest[level] - bounds.lowest[level]) / 16);
+      const auto gap = hopeful_gap(part, bounds.highest[run.back().bottom],
+                                   bounds.lowest[run.front().top], loses_ties);
+      if (!gap) continue;
       part.bound = std::min(part.bound, *gap);
-      part.windows[kept++] = window;
-    });
+      for (const Window window : run) part.windows[kept++] = window;
+    }
     if (kept == 0) return false;
     part.windows.resize(kept);
     part.windows.shrink_to_fit();

@@ -13,8 +13,9 @@ namespace leadline::lms {
 class Vertex {
  public:
   // The fit with q rows on the given edges, if they determine one and its strip holds h rows.
+  // `residuals` bounds that fit's.
   static std::optional<Vertex> at(const WeightedRows& rows, Index h, const Rational& half_width,
-                                  std::span<const Contact> basis);
+                                  std::span<const Contact> basis, const BoundedColumn& residuals);
 
   const LinearFit& fit() const { return fit_; }
   const std::vector<Contact>& contacts() const { return contacts_; }  // all rows on the edges
@@ -33,7 +34,6 @@ class Vertex {
   std::vector<Contact> contacts_;
   std::vector<signed char> sides_;  // by row; 0 off the edges
   double weight_ = 0;
-  double inner_weight_ = 0;
 };
 
 }  // namespace leadline::lms

@@ -167,7 +167,7 @@ class Walker {
     });
     if (vertex == known_.end()) {
       if (!basis_may_cover()) return false;
-      auto found = Vertex::at(rows_, problem_.h, half_width_, basis_);
+      auto found = Vertex::at(rows_, problem_.h, half_width_, basis_, offsets_.back());
       if (!found) return false;
       if (half_width_ < best_.candidate.objective) {
         return improve_to(
