@@ -113,6 +113,12 @@ std::optional<LinearFit> level_fit(const Table& table, std::span<const Contact> 
   return solve_for_fit(equations, table.size());
 }
 
+std::vector<Index> nearest_first(std::span<const double> residuals) {
+  std::vector<Index> order = identity_order(residuals.size());
+  std::ranges::sort(order, {}, [&](Index row) { return std::pair(std::abs(residuals[row]), row); });
+  return order;
+}
+
 std::vector<Index> independent_rows(const Table& table, std::span<const Index> order) {
   const auto predictors = std::span(table).first(table.size() - 1);
   Echelon echelon(table.size());

@@ -54,6 +54,9 @@ std::optional<LinearFit> interpolate(const Table& table, std::span<const Index> 
 // The fit whose residuals at q + 1 rows have one size and the given signs, if there is just one.
 std::optional<LinearFit> level_fit(const Table& table, std::span<const Contact> contacts);
 
+// The rows by rising absolute value, and equal ones by index.
+std::vector<Index> nearest_first(std::span<const double> residuals);
+
 // The first q rows in the given order whose predictors are affinely independent.
 std::vector<Index> independent_rows(const Table& table, std::span<const Index> order);
 

@@ -188,10 +188,7 @@ std::vector<Index> spanning_rows(const FloatDesign& design, std::span<const Inde
     }
     return equations.is_complete();
   };
-  if (choose_from(rows)) return chosen;
-  std::vector<Index> all = identity_order(design.size());
-  std::ranges::stable_sort(all, {}, [&](Index row) { return sizes[row]; });
-  return choose_from(all) ? chosen : std::vector<Index>();
+  return choose_from(rows) || choose_from(nearest_first(sizes)) ? chosen : std::vector<Index>();
 }
 
 // The minimax fit of the h rows of least size. It updates the sizes. Few rows can reach an edge, so

@@ -60,8 +60,7 @@ WeightedRows::WeightedRows(const Table& rows) {
 
 Frame::Frame(const WeightedRows& rows, const LinearFit& fit, Index h)
     : response(residuals(fit, rows.table)) {
-  std::vector<Index> order = identity_order(rows.size());
-  std::ranges::stable_sort(order, {}, [&](Index row) { return std::abs(response[row].value); });
+  std::vector<Index> order = nearest_first({response.data(), rows.size()});
   std::vector<Index> corners = independent_rows(rows.table, order);
   order.resize(std::min<std::size_t>(h, order.size()));
   do {

@@ -37,9 +37,19 @@ struct LineOfFits {
   double* scratch;  // room for 2 * length
 };
 
-// False only if no t brings rows of total weight h within the half-width. Expected O(n log n) time,
-// and O(n) unless some t comes close.
+struct Range {
+  double first;
+  double last;
+
+  bool is_empty() const { return first > last; }
+  bool may_hold(Bounded t) const {
+    return !(first - t.value > t.error || t.value - last > t.error);
+  }
+};
+
+// Encloses the t that bring rows of total weight h within the half-width. Expected O(n) time if
+// few t come close, and O(n²) at worst.
 template <Isa>
-bool may_cover(const LineOfFits& line, double half_width, Index h);
+Range covering_range(const LineOfFits& line, double half_width, Index h);
 
 }  // namespace leadline::lms

@@ -35,8 +35,9 @@ struct Intervals {
     return {at, reduce_add(started), reduce_add(ended)};
   }
 
-  // Whether a start strictly between two probes has the wanted weight. None lies before `from`.
-  bool reach_between(Probe left, Probe right, std::size_t from) const {
+  // The least start strictly between two probes that has the wanted weight, or else infinity.
+  // No start before position `from` lies between them.
+  double first_heavy(Probe left, Probe right, std::size_t from) const {
     while (from < length && right.started - left.ended >= wanted) {
       const auto some = Doubles::load_unaligned(starts + from);
       const auto between = ((some > left.at) & (some < right.at)).mask();
@@ -45,11 +46,14 @@ struct Intervals {
         continue;
       }
       const Probe middle = probe(starts[from + std::countr_zero(between)]);
-      if (middle.started - middle.ended >= wanted) return true;
-      if (middle.started - left.ended >= wanted && reach_between(left, middle, from)) return true;
+      if (middle.started - left.ended >= wanted) {
+        const double earlier = first_heavy(left, middle, from);
+        if (earlier < HUGE_VAL) return earlier;
+      }
+      if (middle.started - middle.ended >= wanted) return middle.at;
       left = middle;
     }
-    return false;
+    return HUGE_VAL;
   }
 };
 
@@ -104,12 +108,20 @@ LEADLINE_KERNEL void subtract_multiple<kIsa>(const double* __restrict first, Bou
 }
 
 template <>
-LEADLINE_KERNEL bool may_cover<kIsa>(const LineOfFits& line, double half_width, Index h) {
+LEADLINE_KERNEL Range covering_range<kIsa>(const LineOfFits& line, double half_width, Index h) {
   double* const starts = line.scratch;
   double* const ends = starts + line.length;
   const auto [total, unknown] = enclose(line, half_width, starts, ends);
+  if (unknown >= h) return {-HUGE_VAL, HUGE_VAL};
+  const Intervals::Probe left{-HUGE_VAL, unknown, 0};
+  const Intervals::Probe right{HUGE_VAL, total, 0};
   const Intervals intervals{starts, ends, line.weights, line.length, static_cast<double>(h)};
-  return unknown >= h || intervals.reach_between({-HUGE_VAL, unknown, 0}, {HUGE_VAL, total, 0}, 0);
+  const double first = intervals.first_heavy(left, right, 0);
+  if (first == HUGE_VAL) return {HUGE_VAL, -HUGE_VAL};
+
+  for (std::size_t i = 0; i < 2 * line.length; ++i) line.scratch[i] = -line.scratch[i];
+  const Intervals mirrored{ends, starts, line.weights, line.length, static_cast<double>(h)};
+  return {first, -mirrored.first_heavy(left, right, 0)};
 }
 
 }  // namespace leadline::lms

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 #include "regression/lms/concentration.hpp"
@@ -74,8 +75,12 @@ class Proposer {
   std::vector<double> sizes_;
 };
 
+void sort_best_first(std::span<Trial> trials) {
+  std::ranges::sort(trials, {}, [](const Trial& at) { return std::tie(at.objective, at.fit); });
+}
+
 void keep_best(std::vector<Trial>& trials, std::size_t count) {
-  std::ranges::stable_sort(trials, {}, &Trial::objective);
+  sort_best_first(trials);
   const auto repeats = std::ranges::unique(trials, {}, &Trial::objective);
   trials.resize(std::min(count, trials.size() - repeats.size()));
 }
@@ -104,7 +109,7 @@ std::vector<Trial> best_subsets(const Sample& sample) {
     const auto kept = std::span(trials).subspan(block * kKeptPerBlock, kKeptPerBlock);
     for (std::size_t i = 0; i < kSubsetsPerBlock; ++i) {
       proposer.through_some_of(rows);
-      if (proposer.beats(kept.back())) std::ranges::stable_sort(kept, {}, &Trial::objective);
+      if (proposer.beats(kept.back())) sort_best_first(kept);
     }
   });
   std::erase_if(trials, [](const Trial& trial) { return trial.fit.empty(); });
@@ -190,12 +195,10 @@ Candidate search_subsets(const Table& table, Index h) {
   // Doubles could not tell the predictors from collinear ones.
   std::vector<double> sizes(n);
   if (!trials.empty()) design.absolute_residuals(trials[0].fit, sizes);
-  std::vector<Index> order = identity_order(n);
-  std::ranges::stable_sort(order, {}, [&](Index row) { return sizes[row]; });
-  return through_first(order, table, h);
+  return through_first(nearest_first(sizes), table, h);
 }
 
-Candidate polish(Candidate candidate, const Table& table, Index h) {
+Candidate polish(const Candidate& candidate, const Table& table, Index h) {
   std::vector<double> sizes = residuals(candidate.fit, table);
   for (double& size : sizes) size = std::abs(size);
   const auto exact = make_exact(concentrate_minimax(FloatDesign(table), h, sizes), table, h);

@@ -13,6 +13,6 @@ namespace leadline::lms {
 Candidate search_subsets(const Table& table, Index h);
 
 // The candidate, or a local optimum near it if that is better.
-Candidate polish(Candidate candidate, const Table& table, Index h);
+Candidate polish(const Candidate& candidate, const Table& table, Index h);
 
 }  // namespace leadline::lms

@@ -101,31 +101,32 @@ class Walker {
     return false;
   }
 
-  bool line_may_cover(const std::vector<double>& weights) {
+  Range range_on_line(const std::vector<double>& weights) {
     const LineOfFits line{offsets_[predictors_].data(), rates().data(), weights.data(),
                           weights.size(), scratch_.data()};
-    return dispatch([&]<Isa isa> { return may_cover<isa>(line, reach_, problem_.h); });
+    return dispatch([&]<Isa isa> { return covering_range<isa>(line, reach_, problem_.h); });
   }
 
   bool try_line() {
-    if (!line_may_cover(rows_.weights)) return false;
+    if (range_on_line(rows_.weights).is_empty()) return false;
     // The filter counted each row whose rate may be 0. Where it is, the row may never come inside.
     const std::vector<bool>& is_fixed = elimination_.flat();
     reachable_ = rows_.weights;
     for (Index row = 0; row < rows_.size(); ++row) {
       if (is_fixed[row] && is_outside(offsets_[predictors_][row])) reachable_[row] = 0;
     }
-    if (!line_may_cover(reachable_)) return false;
+    const Range range = range_on_line(reachable_);
+    if (range.is_empty()) return false;
+    checkpoint();
 
     for (std::size_t level = 0; level < predictors_; ++level) {
       elimination_.pin(level, drifts_[level], {1.0 * basis_[level].side}, drifts_[level + 1]);
     }
     for (Index row = 0; row < rows_.size(); ++row) {
       if (is_fixed[row]) continue;
-      checkpoint();
       for (const int side : {-1, 1}) {
         basis_.back() = {row, side};
-        if (try_basis()) return true;
+        if (range.may_hold(step_to(offsets_[predictors_], edge(side))) && try_basis()) return true;
       }
     }
     return false;
@@ -166,6 +167,7 @@ class Walker {
       return std::ranges::all_of(basis_, [&](Contact contact) { return known.has(contact); });
     });
     if (vertex == known_.end()) {
+      checkpoint();
       if (!basis_may_cover()) return false;
       auto found = Vertex::at(rows_, problem_.h, half_width_, basis_, offsets_.back());
       if (!found) return false;
