@@ -227,6 +227,7 @@ def test_tables_keep_their_labels_and_each_column_its_type():
     assert slope.to_dict() == {"single": 0.1, "nullable": 1, "exact": 1 / 3}
     wide = pd.DataFrame([[1, 2, 3], [6, 4, 2]], index=["a", "b"], columns=[2000, 2001, 2002])
     assert ll.mann_kendall(wide.columns, wide, axis=1).statistic.to_dict() == {"a": 3, "b": -3}
+    assert list(ll.theil_sen([0, 1], {"a": [1, 3], "b": [0.3, 0.1]}, axis=0).slope) == [2, -0.2]
     polars = pl.DataFrame({"a": [0, 9], "b": [None, 8.0], "c": [4, 7]})
     assert list(ll.repeated_median(range(3), polars, axis=1, nan_policy="omit").slope) == [2, -1]
 

@@ -1,7 +1,8 @@
 #include "geometry/line_crossings.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <cmath>
+#include <optional>
 #include <utility>
 
 #include "geometry/inversions.hpp"
@@ -22,53 +23,92 @@ void draw_strata(std::span<Index> draws, Count count, Random& random) {
   }
 }
 
+// Looks from a wall for each line's first crossing. A line paired with itself stands for none yet.
+// Side 1 is above a line, and side -1 below.
 class Lookout {
  public:
-  Lookout(const DualLines& lines, Heading heading)
-      : points_(lines.points()), heading_(static_cast<int>(heading)) {}
+  Lookout(const DualLines& lines, const Wall& wall, Pair on_wall, Heading heading)
+      : points_(lines.points()),
+        order_(heading == Heading::left ? *wall.before : *wall.after),
+        on_wall_(on_wall),
+        heading_(static_cast<int>(heading)) {}
 
-  // Tries every other line.
-  Pair scan(const std::vector<Index>& positions, Index line) const {
-    Pair nearest{line, line};
-    interruptible_for(positions.size(), [&](Index other) {
-      const Pair crossing = crossing_of(line, other);
-      const bool is_ahead =
-          (positions[crossing.first] < positions[crossing.second]) == (heading_ > 0);
-      // One branch, which is seldom taken.
-      const int is_better =
-          static_cast<int>(is_ahead) & static_cast<int>(improves(crossing, nearest));
-      if (is_better && points_.x().difference(line, other) != 0) nearest = crossing;
-    });
-    return nearest;
+  // Walks up and down the wall from each line, until the rest are too far away to reach it first.
+  // That mostly takes a few steps. Gives up long before it costs as much as the envelopes.
+  std::optional<std::vector<Pair>> by_walking(std::span<const Index> wanted) const {
+    const std::vector<Index> positions = positions_in(order_);
+    std::vector<Pair> crossings;
+    std::size_t steps = 0;
+    for (const Index line : wanted) {
+      Pair nearest{line, line};
+      for (std::ptrdiff_t distance = 1, open_sides = 2; open_sides > 0; ++distance) {
+        if (++steps > 8 + order_.size() / 32) return std::nullopt;
+        if (steps % 4096 == 0) checkpoint();
+        open_sides = 0;
+        for (const int side : {1, -1}) {
+          const std::ptrdiff_t position = positions[line] + side * distance;
+          if (position < 0 || position >= std::ssize(order_)) continue;
+          const Index other = order_[position];
+          if (approaches(other, side, line)) improve(nearest, crossing_of(line, other));
+          open_sides += !is_out_of_reach(other, side, line, nearest);
+        }
+      }
+      crossings.push_back(nearest);
+    }
+    return crossings;
   }
 
-  // Meets the lines from the top (side 1) or the bottom (side -1). The first of the earlier lines
-  // that one crosses is on their envelope, and the part of it that is passed is never seen again.
-  void follow_envelope(const std::vector<Index>& order, int side,
-                       std::vector<Pair>& nearest) const {
-    std::vector<Index> envelope;  // the nearest edge last
-    interruptible_for(order.size(), [&](std::size_t i) {
-      const Index line = order[side > 0 ? order.size() - 1 - i : i];
-      for (; !envelope.empty(); envelope.pop_back()) {
-        const Index edge = envelope.back();
-        if (heading_ * side * points_.x().difference(edge, line) <= 0) continue;
-        const Pair crossing = crossing_of(line, edge);
-        if (envelope.size() > 1 && improves(crossing_of(edge, envelope.end()[-2]), crossing))
-          continue;
-        if (improves(crossing, nearest[line])) nearest[line] = crossing;
-        break;
-      }
-      envelope.push_back(line);
-    });
+  // Meets the lines from one side. The first of the earlier lines that one crosses is on their
+  // envelope, and the part of it that is passed on the way is never seen again: O(n) time.
+  std::vector<Pair> by_envelopes(std::span<const Index> wanted) const {
+    std::vector<Pair> nearest(order_.size());
+    for (const int side : {1, -1}) {
+      std::vector<Index> envelope;  // the edge at the wall last
+      interruptible_for(order_.size(), [&](std::size_t i) {
+        const Index line = order_[side > 0 ? order_.size() - 1 - i : i];
+        for (; !envelope.empty(); envelope.pop_back()) {
+          const Index edge = envelope.back();
+          if (!approaches(edge, side, line)) continue;
+          const Pair crossing = crossing_of(line, edge);
+          if (envelope.size() > 1 && precedes(crossing_of(edge, envelope.end()[-2]), crossing))
+            continue;
+          improve(nearest[line], crossing);
+          break;
+        }
+        envelope.push_back(line);
+      });
+    }
+    std::vector<Pair> crossings;
+    for (const Index line : wanted) crossings.push_back(nearest[line]);
+    return crossings;
   }
 
  private:
-  // A line paired with itself stands for no crossing.
-  bool improves(Pair crossing, Pair nearest) const {
-    return nearest.first == nearest.second || heading_ * points_.turn(crossing, nearest) > 0;
+  bool precedes(Pair a, Pair b) const { return heading_ * points_.turn(a, b) > 0; }
+
+  void improve(Pair& nearest, Pair crossing) const {
+    if (nearest.first == nearest.second || precedes(crossing, nearest)) nearest = crossing;
+  }
+
+  bool approaches(Index other, int side, Index line) const {
+    return heading_ * side * points_.x().difference(other, line) > 0;
+  }
+
+  // Whether even the steepest line, from as far away as `other`, would arrive after the nearest.
+  // The factor 2 covers the errors of the estimates.
+  bool is_out_of_reach(Index other, int side, Index line, Pair nearest) const {
+    const auto steepest = static_cast<Index>(heading_ * side > 0 ? order_.size() - 1 : 0);
+    const double speed = std::abs(points_.x().difference(steepest, line));
+    if (speed == 0) return true;
+    if (nearest.first == nearest.second) return false;
+    const double time = std::abs(points_.slope_difference(nearest, on_wall_));
+    return std::min({speed, time, speed * time}) >= Bounded::kUnderflow &&
+           std::abs(points_.cross(on_wall_, {line, other})) > 2 * speed * time;
   }
 
   const Plane& points_;
+  const std::vector<Index>& order_;
+  Pair on_wall_;
   int heading_;
 };
 
@@ -134,20 +174,12 @@ std::vector<Pair> LineCrossings::sample(std::span<const Index> lines, Index quot
   return crossings;
 }
 
-std::vector<Pair> next_crossings(const DualLines& lines, const std::vector<Index>& order,
+std::vector<Pair> next_crossings(const DualLines& lines, const Wall& wall, Pair on_wall,
                                  Heading heading, std::span<const Index> wanted) {
   if (wanted.empty()) return {};
-  const Lookout lookout(lines, heading);
-  std::vector<Pair> crossings;
-  if (2 * wanted.size() <= std::bit_width(order.size())) {
-    const std::vector<Index> positions = positions_in(order);
-    for (const Index line : wanted) crossings.push_back(lookout.scan(positions, line));
-  } else {
-    std::vector<Pair> nearest(order.size());
-    for (const int side : {1, -1}) lookout.follow_envelope(order, side, nearest);
-    for (const Index line : wanted) crossings.push_back(nearest[line]);
-  }
-  return crossings;
+  const Lookout lookout(lines, wall, on_wall, heading);
+  auto crossings = lookout.by_walking(wanted);
+  return crossings ? *std::move(crossings) : lookout.by_envelopes(wanted);
 }
 
 }  // namespace leadline

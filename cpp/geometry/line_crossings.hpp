@@ -36,9 +36,9 @@ class LineCrossings {
 
 enum class Heading { left = -1, right = 1 };
 
-// For each wanted line, its first crossing beyond the place where the lines stand in this order.
-// Each must have one. O(n log n) time for any number of lines.
-std::vector<Pair> next_crossings(const DualLines& lines, const std::vector<Index>& order,
+// For each wanted line, its first crossing strictly beyond the wall, which is that of the pair
+// `on_wall`. Each must have one. O(n) time for any number of lines.
+std::vector<Pair> next_crossings(const DualLines& lines, const Wall& wall, Pair on_wall,
                                  Heading heading, std::span<const Index> wanted);
 
 inline Pair crossing_of(Index a, Index b) { return a < b ? Pair{a, b} : Pair{b, a}; }

@@ -242,8 +242,8 @@ class MedianSelector {
       if (upper >= through) rightward.add(line, search.known.size());
       search.known.push_back({pivot, pivot});
     });
-    const auto lowers = next_crossings(lines_, *wall.before, Heading::left, leftward.lines);
-    const auto uppers = next_crossings(lines_, *wall.after, Heading::right, rightward.lines);
+    const auto lowers = next_crossings(lines_, wall, pivot, Heading::left, leftward.lines);
+    const auto uppers = next_crossings(lines_, wall, pivot, Heading::right, rightward.lines);
     for (std::size_t i = 0; i < lowers.size(); ++i) search.known[leftward.places[i]][0] = lowers[i];
     for (std::size_t i = 0; i < uppers.size(); ++i)
       search.known[rightward.places[i]][1] = uppers[i];

@@ -23,6 +23,7 @@ struct BySlope {
   }
   std::vector<Pair> list() const { return slab.list(); }
 
+  static double value_of(double slope) { return slope; }
   static double difference(const Plane& points, Pair pair, Pair pivot) {
     return points.slope_difference(pair, pivot);
   }
@@ -52,6 +53,7 @@ struct BySteepness {
     return from_both([](const Slab& slab) { return slab.list(); });
   }
 
+  static double value_of(double slope) { return std::abs(slope); }
   static double difference(const Plane& points, Pair pair, Pair pivot) {
     const auto run = [&](Pair u, auto as) {
       return as(points.x()[u.second]) - as(points.x()[u.first]);
@@ -142,10 +144,47 @@ class Selector {
   }
 
  private:
-  std::span<Pair> select(std::span<Pair> crossings, std::size_t rank) const {
-    return select_exactly(crossings, rank, [&points = lines_.points()](Pair pair, Pair pivot) {
-      return Range::difference(points, pair, pivot);
+  // Moves aside the crossings that quotients of doubles show to be below or above the given rank,
+  // and returns the rest. In a narrow slab, that is far quicker than estimating their differences.
+  std::span<Pair> screen(std::span<Pair> crossings, std::size_t rank) const {
+    const Plane& points = lines_.points();
+    if (points.is_wide()) return crossings;
+    std::vector<double> values(crossings.size());
+    bool has_overflowed = false;
+    interruptible_for(values.size(), [&](std::size_t i) {
+      const auto [first, second] = crossings[i];
+      const double rise = points.y().rounded()[second] - points.y().rounded()[first];
+      const double run = points.x().rounded()[second] - points.x().rounded()[first];
+      values[i] = Range::value_of(rise / run);
+      has_overflowed |= !std::isfinite(run + values[i]);
     });
+    if (has_overflowed) return crossings;
+
+    // Each quotient has three roundings.
+    const double nth = nth_smallest(values, rank);
+    const double noise = 0x1p-49 * std::abs(nth) + Bounded::kUnderflow;
+    const auto part_of = [low = nth - noise, high = nth + noise](double value) {
+      return static_cast<int>(value >= low) + static_cast<int>(value > high);
+    };
+    std::array<std::size_t, 3> next{};
+    for (const double value : values) {
+      next[1] += part_of(value) < 1;
+      next[2] += part_of(value) < 2;
+    }
+    const std::span<Pair> near = crossings.subspan(next[1], next[2] - next[1]);
+    const std::vector<Pair> mixed(crossings.begin(), crossings.end());
+    interruptible_for(mixed.size(),
+                      [&](std::size_t i) { crossings[next[part_of(values[i])]++] = mixed[i]; });
+    return near;
+  }
+
+  // As select_exactly.
+  std::span<Pair> select(std::span<Pair> crossings, std::size_t rank) const {
+    const std::span<Pair> near = screen(crossings, rank);
+    return select_exactly(near, rank - (near.data() - crossings.data()),
+                          [&points = lines_.points()](Pair pair, Pair pivot) {
+                            return Range::difference(points, pair, pivot);
+                          });
   }
 
   void finish(const Search& search) const {

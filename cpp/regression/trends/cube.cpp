@@ -54,7 +54,9 @@ std::size_t Cube::series_count() const {
   return std::accumulate(shape.begin(), shape.end() - 1, std::size_t{1}, std::multiplies());
 }
 
-Units::Units(const Scale& scale) : ratios_(std::array{scale.unit, scale.origin / scale.unit}) {}
+Units::Units(const Scale& scale)
+    : ratios_(std::array{scale.unit, scale.origin / scale.unit}),
+      has_offset_(scale.origin.sign() != 0) {}
 
 template <class Stored, class Value>
 std::span<const Value> SeriesReader::gather(std::size_t series) {

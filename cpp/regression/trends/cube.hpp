@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -42,9 +43,11 @@ class Units {
 
   Ratio unit() const { return ratios_[0]; }
   Ratio offset() const { return ratios_[1]; }
+  bool has_offset() const { return has_offset_; }
 
  private:
   Ratios ratios_;
+  bool has_offset_;
 };
 
 // Serves one thread.

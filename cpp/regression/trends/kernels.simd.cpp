@@ -11,6 +11,7 @@ namespace {
 
 using Doubles = Batch<double>;
 using Floats = Batch<float>;
+using Counts = Batch<Index>;
 
 constexpr float kNoKey = HUGE_VALF;
 
@@ -26,24 +27,23 @@ void pad(float* keys, std::size_t size) {
     Floats(kNoKey).store_unaligned(keys + size + i);
 }
 
-// Floats count exactly up to 2^24 in each lane, which is more than any list here has.
-Index total_of(Floats counts) { return reduce_add(xsimd::batch_cast<std::int32_t>(counts)); }
-
 KeyCounts count_keys(Keys keys, KeyRange range) {
-  Floats below(0);
-  Floats through(0);
+  Counts below(0);
+  Counts through(0);
   for (std::size_t i = 0; i < keys.size; i += Floats::size) {
     const Floats key = Floats::load_unaligned(keys.values + i);
-    below += select(key < range.low, Floats(1), Floats(0));
-    through += select(key <= range.high, Floats(1), Floats(0));
+    below += select(xsimd::batch_bool_cast<Index>(key < range.low), Counts(1), Counts(0));
+    through += select(xsimd::batch_bool_cast<Index>(key <= range.high), Counts(1), Counts(0));
   }
-  return {total_of(below), total_of(through)};
+  return {reduce_add(below), reduce_add(through)};
 }
 
-// Calls visit(position) on each key in the range, and returns the number below it.
+// Calls visit(position) on one of every `stride` keys in the range, and returns the number of
+// keys below it.
 template <class Visit>
-Index visit_keys(Keys keys, KeyRange range, Visit visit) {
+Index visit_keys(Keys keys, KeyRange range, int stride, Visit visit) {
   Index below = 0;
+  int passed = 0;
   for (std::size_t begin = 0; begin < keys.size; begin += 64) {
     std::uint64_t under = 0;
     std::uint64_t within = 0;
@@ -53,8 +53,11 @@ Index visit_keys(Keys keys, KeyRange range, Visit visit) {
       within |= (key <= range.high).mask() << i;
     }
     below += std::popcount(under);
-    for (within &= ~under; within != 0; within &= within - 1)
+    within &= ~under;
+    for (passed += std::popcount(within); passed >= stride; passed -= stride) {
       visit(begin + std::countr_zero(within));
+      within &= within - 1;
+    }
   }
   return below;
 }
@@ -69,6 +72,7 @@ class FewKeys {
     pad(keys_, kKeyBlock);
   }
 
+  Index size() const { return size_; }
   void add(float key) { keys_[size_++] = key; }
 
   // The keys of two ranks. The key of a rank is the greatest with no more than that many below it.
@@ -104,15 +108,17 @@ class Bracket {
       : keys_(keys), rank_(rank), counts_{0, static_cast<Index>(keys.size)} {}
 
   KeyRange select(bool with_next) {
-    for (bool can_interpolate = false; inside() > FewKeys::kSize && range_.low < range_.high;) {
+    if (inside() > FewKeys::kSize) cut(first_guess());
+    for (bool has_stalled = false; inside() > FewKeys::kSize && range_.low < range_.high;) {
       const Index before = inside();
-      cut(can_interpolate ? interpolated() : sampled());
-      can_interpolate = 2 * inside() <= before && range_.low > -kNoKey && range_.high < kNoKey;
+      const bool is_bounded = range_.low > -kNoKey && range_.high < kNoKey;
+      cut(is_bounded && !has_stalled ? interpolated() : sampled());
+      has_stalled = 4 * inside() > 3 * before;
     }
     KeyRange found{range_.low, range_.low};
     if (range_.low < range_.high) {
       FewKeys few;
-      visit_keys(keys_, range_, [&](std::size_t i) { few.add(keys_.values[i]); });
+      visit_keys(keys_, range_, 1, [&](std::size_t i) { few.add(keys_.values[i]); });
       found = few.at(rank_ - counts_.below, rank_ - counts_.below + Index{with_next});
     }
     if (with_next && rank_ + 1 == counts_.through) found.high = least_above(range_.high);
@@ -135,28 +141,24 @@ class Bracket {
     return {at(share() - margin), at(share() + margin)};
   }
 
-  // From keys inside. After the first time it is a single key, so that ties cannot stall it.
-  KeyRange sampled() {
+  // From a key in each sixteenth of the list, at offsets that no period of the list can match.
+  KeyRange first_guess() const {
+    constexpr std::size_t kGolden = 40503;  // of 2^16
     FewKeys few;
-    if (inside() == keys_.size && !has_sampled_) {
-      has_sampled_ = true;
-      for (std::size_t i = 0; i < kKeyBlock; ++i) {
-        few.add(keys_.values[(2 * i + 1) * keys_.size / (2 * kKeyBlock)]);
-      }
-      const auto middle = static_cast<Index>(share() * kKeyBlock);
-      return few.at(middle < 3 ? 0 : middle - 3,
-                    middle + 3 < kKeyBlock ? middle + 3 : kKeyBlock - 1);
+    for (std::size_t i = 0; i < kKeyBlock; ++i) {
+      const std::size_t place = (i << 16) + ((i + 1) * kGolden & 0xffff);
+      few.add(keys_.values[place * (keys_.size / kKeyBlock) >> 16]);
     }
-    const Index stride = inside() / kKeyBlock;
-    Index wait = stride / 2 + 1;
-    Index taken = 0;
-    visit_keys(keys_, range_, [&](std::size_t i) {
-      if (--wait > 0) return;
-      few.add(keys_.values[i]);
-      wait = stride;
-      ++taken;
-    });
-    const auto middle = static_cast<Index>(share() * taken);
+    const auto middle = static_cast<Index>(share() * kKeyBlock);
+    return few.at(middle < 3 ? 0 : middle - 3, middle + 3 < kKeyBlock ? middle + 3 : kKeyBlock - 1);
+  }
+
+  // A single key from inside, which ties cannot stall.
+  KeyRange sampled() const {
+    FewKeys few;
+    visit_keys(keys_, range_, static_cast<int>(inside() / kKeyBlock),
+               [&](std::size_t i) { few.add(keys_.values[i]); });
+    const auto middle = static_cast<Index>(share() * few.size());
     return few.at(middle, middle);
   }
 
@@ -188,7 +190,6 @@ class Bracket {
   Index rank_;
   KeyRange range_{-kNoKey, kNoKey};
   KeyCounts counts_;
-  bool has_sampled_ = false;
 };
 
 }  // namespace
@@ -228,7 +229,7 @@ template <>
 LEADLINE_KERNEL KeyCounts find_keys<kIsa>(Keys keys, KeyRange range, Index* positions) {
   if (!positions) return count_keys(keys, range);
   Index found = 0;
-  const Index below = visit_keys(keys, range, [&](std::size_t i) { positions[found++] = i; });
+  const Index below = visit_keys(keys, range, 1, [&](std::size_t i) { positions[found++] = i; });
   return {below, below + found};
 }
 

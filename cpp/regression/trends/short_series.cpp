@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
+#include <cstdint>
 #include <numeric>
 
 #include "exact/ordering.hpp"
@@ -12,7 +13,7 @@ namespace leadline::trends {
 namespace {
 
 // Near these lengths, the slab overtakes each list.
-constexpr std::size_t kMostForPairs = 640;
+constexpr std::size_t kMostForPairs = 600;
 constexpr std::size_t kMostForRows = 1024;
 constexpr std::size_t kMostForSigns = 400;
 constexpr std::size_t kMostForIntercepts = 1 << 16;
@@ -79,9 +80,11 @@ std::optional<Ring> ShortSeries::as_ring(const Plane& points, std::size_t most_r
 }
 
 Keys ShortSeries::room_for_keys(std::size_t size) {
-  keys_.resize(std::max(keys_.size(), size + kKeyBlock));
-  positions_.resize(keys_.size());
-  return {keys_.data(), padded(size)};
+  key_store_.resize(std::max(key_store_.size(), size + 2 * kKeyBlock));
+  // A vector that straddles two cache lines takes twice as long to load.
+  const auto misalignment = reinterpret_cast<std::uintptr_t>(key_store_.data()) / sizeof(float);
+  keys_ = key_store_.data() + (padded(misalignment) - misalignment);
+  return {keys_, padded(size)};
 }
 
 template <class Difference>
@@ -89,6 +92,7 @@ Pair ShortSeries::select(Keys keys, Count lower, Count upper, double slack,
                          const Difference& difference) {
   const KeyRange found =
       dispatch([&]<Isa isa> { return select_keys<isa>(keys, lower, upper > lower); });
+  positions_.resize(std::max(positions_.size(), keys.size));
   const auto [below, through] = find(keys, widened(found, slack), positions_.data());
   const std::span<Index> near(positions_.data(), through - below);
   if (near.size() == upper - lower + 1) return {near.front(), near.back()};
@@ -105,7 +109,7 @@ std::optional<SenPairs> ShortSeries::sen_pairs(const Plane& points,
   if (!ring) return std::nullopt;
   const auto size = static_cast<Index>(ring->size);
   const Keys keys = room_for_keys(pairs_among(size));
-  dispatch([&]<Isa isa> { list_pairs<isa>(*ring, keys_.data()); });
+  dispatch([&]<Isa isa> { list_pairs<isa>(*ring, keys_); });
 
   const auto pair_at = [size](Index position) {
     const Index first = position % size;
@@ -135,7 +139,7 @@ std::optional<RepeatedPairs> ShortSeries::repeated_median_pairs(const Plane& poi
   if (!ring) return std::nullopt;
   const auto size = static_cast<Index>(ring->size);
   room_for_keys(size * padded(size));
-  dispatch([&]<Isa isa> { list_rows<isa>(*ring, keys_.data()); });
+  dispatch([&]<Isa isa> { list_rows<isa>(*ring, keys_); });
   const auto keys_of = [&](Index row) { return Keys{&keys_[row * padded(size)], padded(size)}; };
 
   partners_.resize(size);

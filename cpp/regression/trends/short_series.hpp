@@ -41,7 +41,8 @@ class ShortSeries {
 
   std::vector<double> x_;
   std::vector<double> y_;
-  std::vector<float> keys_;
+  std::vector<float> key_store_;
+  float* keys_ = nullptr;  // its aligned part
   std::vector<Index> positions_;
   std::vector<Index> partners_;
   std::vector<Index> pending_;

@@ -46,9 +46,7 @@ class Series {
       const auto mean = [&](const Numbers& values, const Units& units) {
         const Fraction<decltype(as(0))> stored{as(values[rows.first]) + as(values[rows.second]),
                                                as(2)};
-        return units.offset().numerator.rounded == 0 && !units.offset().numerator.wide
-                   ? stored
-                   : stored + lift(units.offset(), as);
+        return units.has_offset() ? stored + lift(units.offset(), as) : stored;
       };
       return (mean(points_.y(), y_) - mean_slope(points_, pairs, as) * mean(points_.x(), x_)) *
              lift(y_.unit(), as);

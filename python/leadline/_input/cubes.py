@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .columns import BadCellError, Column, Data, Mask, TimeUnit, read_column, union
 from .options import check_count
-from .sources import _is_frame, _may_have_changed, read_source
+from .sources import Source, _is_frame, _may_have_changed, read_source
 from .tables import NanPolicy, Table, _is_reordering, read_data
 
 
@@ -77,29 +77,34 @@ def read_cube(x: Data, y: Data, axis: int, nan_policy: NanPolicy, time_unit: Tim
     table = read_data(x, nan_policy, argument="x", min_rows=2, time_unit=time_unit)
     if table.width > 1:
         raise ValueError(f"x must have one column, shared by all series, but has {table.width}")
-    is_table = _is_frame(y)
-    y = y if is_table else _as_array(y)
-    axis = check_count("axis", axis, -len(y.shape), len(y.shape) - 1) % len(y.shape)
+    is_table = isinstance(y, dict) or (not isinstance(y, np.ndarray | list) and _is_frame(y))
+    series: Source | NDArray[Any]
+    if is_table and not _has_one_numpy_type(y):
+        series = read_source(y, "y", time_unit)
+        shape = (len(series), len(series.columns))[: series.ndim]
+    else:
+        series = _as_array(y)
+        shape = series.shape
+    axis = check_count("axis", axis, -len(shape), len(shape) - 1) % len(shape)
     steps = len(table if table.kept is None else table.kept)
-    if y.shape[axis] != steps:
-        raise ValueError(f"x has {steps} rows, but y has {y.shape[axis]} along axis {axis}")
+    if shape[axis] != steps:
+        raise ValueError(f"x has {steps} rows, but y has {shape[axis]} along axis {axis}")
 
     labels = getattr(y, "axes", None) if is_table else None
     if labels and _is_reordering(table.index, labels[axis]):
         raise ValueError("x and y have the same index in different orders; reindex y like x")
-    if is_table and not _has_one_numpy_type(y):
-        blocks = _split_table(y, axis, nan_policy, time_unit)
-        shape = y.shape[:axis] + y.shape[axis + 1 :]
-        order = tuple(range(len(shape)))
+    others = shape[:axis] + shape[axis + 1 :]
+    if isinstance(series, Source):
+        order = tuple(range(len(others)))
+        blocks = _split_table(series, axis, nan_policy)
     else:
-        block = _read_array(_as_array(y), nan_policy, time_unit)
+        block = _read_array(series, nan_policy, time_unit)
         # Neighbours in memory are read one after the other, and so share their cache lines.
         strides = np.delete(block.values.strides, axis)
         order = tuple(np.argsort(-np.abs(strides), kind="stable").tolist())
         blocks = [_transpose(block, [*(j + (j >= axis) for j in order), axis])]
-        shape = blocks[0].values.shape[:-1]
     names = labels[1 - axis] if labels and len(labels) == 2 else None
-    return Cube(table, blocks, Layout(axis, shape, order, names))
+    return Cube(table, blocks, Layout(axis, tuple(others[j] for j in order), order, names))
 
 
 def _as_array(y: Data) -> NDArray[Any]:
@@ -115,7 +120,9 @@ def _as_array(y: Data) -> NDArray[Any]:
 
 
 def _has_one_numpy_type(table: Data) -> bool:
-    types = set(table.dtypes) if len(table.shape) == 2 else {table.dtype}
+    if not hasattr(table, "axes"):  # as in pandas
+        return False
+    types = set(table.dtypes) if table.ndim == 2 else {table.dtype}
     return len(types) == 1 and all(isinstance(t, np.dtype) and t.kind in "biuf" for t in types)
 
 
@@ -144,10 +151,11 @@ def _check_floats(block: Block, nan_policy: NanPolicy) -> None:
         [block.values, masked], ("external_loop", "buffered", "zerosize_ok"), buffersize=1 << 16
     )
     if any(is_bad(*piece).any() for piece in pieces):
-        place = _first(is_bad(block.values, masked))
-        if np.isinf(block.values[place]):
-            raise ValueError(f"y has an infinite value at {list(place)}")
-        raise _gap_error(str(list(place)))
+        position = int(is_bad(block.values, masked).argmax())
+        place = _locate(position, block.values)
+        if np.isinf(block.values.flat[position]):
+            raise ValueError(f"y has an infinite value at {place}")
+        raise _gap_error(place)
 
 
 def _convert_array(array: NDArray[Any], nan_policy: NanPolicy, time_unit: TimeUnit) -> Block:
@@ -155,40 +163,44 @@ def _convert_array(array: NDArray[Any], nan_policy: NanPolicy, time_unit: TimeUn
     try:
         column = read_column(array.ravel(), None, time_unit)
     except BadCellError as bad:
-        place = [int(i) for i in np.unravel_index(bad.row, array.shape)]
-        raise bad.kind(f"y has {bad.what} at {place}") from None
-    if nan_policy == "raise" and column.missing is not None:
-        unmasked = column.missing if column.masked is None else column.missing & ~column.masked
-        if unmasked.any():
-            raise _gap_error(str(list(_first(unmasked.reshape(array.shape)))))
+        raise bad.kind(f"y has {bad.what} at {_locate(bad.row, array)}") from None
+    if (position := _refused_gap(column, nan_policy)) is not None:
+        raise _gap_error(_locate(position, array))
     gaps = union(column.missing, column.masked)
     gaps = None if gaps is None else gaps.reshape(array.shape)
     return Block(column.values.reshape(array.shape), gaps, column.tick)
 
 
-def _split_table(y: Data, axis: int, nan_policy: NanPolicy, time_unit: TimeUnit) -> list[Block]:
+def _split_table(source: Source, axis: int, nan_policy: NanPolicy) -> list[Block]:
     """A table whose columns may differ in type, or hold nulls."""
-    source = read_source(y, "y", time_unit)
     for j, column in enumerate(source.columns):
-        if nan_policy == "raise" and column.missing is not None:
-            raise _gap_error(source.locate(int(column.missing.argmax()), j, column.name))
+        if (row := _refused_gap(column, nan_policy)) is not None:
+            raise _gap_error(source.locate(row, j, column.name))
+    gaps = [union(column.missing, column.masked) for column in source.columns]
     if axis == 0:
-        return [Block(column.values, column.missing, column.tick) for column in source.columns]
+        return [
+            Block(column.values, gap, column.tick)
+            for column, gap in zip(source.columns, gaps, strict=True)
+        ]
     if len({(column.tick, column.time_kind) for column in source.columns}) > 1:
         raise TypeError("the columns of y must hold one kind of number or time, for axis=1")
     values = np.stack([column.values for column in source.columns], axis=1)
     if values.dtype == np.float64 and _may_have_changed(values):
         values = np.stack([column.values.astype(object) for column in source.columns], axis=1)
-    gaps = np.zeros(values.shape, bool)
-    for j, column in enumerate(source.columns):
-        if column.missing is not None:
-            gaps[:, j] = column.missing
-            values[column.missing, j] = 0
-    return [Block(values, gaps, source.columns[0].tick)]
+    mask = np.column_stack([np.zeros(len(source), bool) if gap is None else gap for gap in gaps])
+    values[mask] = 0
+    return [Block(values, mask, source.columns[0].tick)]
 
 
-def _first(mask: Mask) -> tuple[int, ...]:
-    return tuple(int(i) for i in np.unravel_index(mask.argmax(), mask.shape))
+def _refused_gap(column: Column, nan_policy: NanPolicy) -> int | None:
+    if nan_policy == "omit" or column.missing is None:
+        return None
+    unmasked = column.missing if column.masked is None else column.missing & ~column.masked
+    return int(unmasked.argmax()) if unmasked.any() else None
+
+
+def _locate(position: int, array: NDArray[Any]) -> str:
+    return str([int(i) for i in np.unravel_index(position, array.shape)])
 
 
 def _gap_error(place: str) -> ValueError:
