@@ -70,6 +70,7 @@ std::span<const Value> SeriesReader::gather(std::size_t series) {
   std::size_t size = 0;
   interruptible_for(steps_.size(), [&](Index i) {
     const std::ptrdiff_t step = steps_[i];
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): int8 holds numbers here
     values[size] = static_cast<Value>(load<Stored>(start + step * stride, cube_.is_swapped));
     kept_[size] = i;
     bool is_gap = gaps && gaps[step * gap_stride] != std::byte{0};
