@@ -15,6 +15,10 @@ struct SearchLimits {
   Index ceiling = std::numeric_limits<Index>::max();  // once lower >= ceiling
   Index tolerance = 0;                                // once upper - lower <= tolerance
   double seconds = HUGE_VAL;                          // once this time has passed
+  // After the steps that take polynomial time, if it would have to rule out weights above this.
+  Index hardest = std::numeric_limits<Index>::max();
+  // Lets threads share a long search. Which of equally good directions it finds is then by chance.
+  bool may_race = false;
 };
 
 // lower <= the least weight <= upper. The vectors v with direction · v >= 0 weigh exactly `upper`,
@@ -27,7 +31,9 @@ struct WeightBounds {
 
 WeightBounds search_directions(const Vectors& vectors, const SearchLimits& limits = {});
 
-inline Index least_weight(const Vectors& vectors) { return search_directions(vectors).upper; }
+inline Index least_weight(const Vectors& vectors) {
+  return search_directions(vectors, {.may_race = true}).upper;
+}
 
 // A direction whose closed halfspace weighs less than `weight`, if there is one: the first found,
 // not the best. Requires weight > 0.

@@ -1,18 +1,40 @@
 #include "geometry/search/boxes.hpp"
 
 #include <array>
-#include <cmath>
+#include <atomic>
 #include <memory>
+#include <mutex>
+#include <utility>
 
 #include "geometry/search/leaf.hpp"
+#include "geometry/search/recursion.hpp"
 
 namespace leadline::search {
 namespace {
 
-// The rows that a box looks at: all its undecided ones, and perhaps others.
+// Work is counted in rows judged, at about a nanosecond each.
+constexpr Count kEndless = ~Count{0};
+constexpr Count kWorkBetweenChecks = 1 << 15;
+constexpr Count kWorkPerInteger = 300;
+// After so much work, the boxes at this depth are set aside, for threads and a measure of progress.
+constexpr Count kLongSearch = 1 << 21;
+constexpr std::size_t kTaskDepth = 10;
+
+constexpr float kFinestReach = 1.0F / (1 << kFinestBits);
+
+// What a box takes over from the one that encloses it.
 struct Heritage {
-  Rows rows;
-  Index inside = 0;  // among those that were dropped
+  Rows rows;               // all its undecided ones, and perhaps others
+  const float* spreads;    // how much they vary along each axis
+  Index inside = 0;        // the weight surely inside among the rows that were dropped
+  std::size_t copies = 0;  // made on the way here; nearly all drop a quarter of the rows or more
+  Knots::Live knots = {};
+};
+
+struct Task {
+  std::vector<float> center;
+  std::vector<float> reach;
+  Verdict verdict;
 };
 
 class BoxSearch {
@@ -23,32 +45,47 @@ class BoxSearch {
         d_(all_.dimension),
         center_(d_),
         reach_(d_),
-        // Each copy has at most 3/4 of the rows of the last, but for one at a leaf.
-        stack_(d_, 5 * all_.size + 160 * RowStack::stride_for(kPadding)),
+        even_spreads_(d_, 1),
         scratch_(std::make_unique_for_overwrite<float[]>(2 * all_.stride)) {}
 
-  void run() {
+  // Returns the boxes that it has set aside.
+  std::vector<Task> start() {
     struct Face {
       std::size_t axis;
       float side;
       Verdict verdict;
     };
     std::vector<Face> faces;
+    faces.reserve(2 * d_);
     for (std::size_t axis = 0; axis < d_; ++axis) {
       move_to_face(axis, 0);
-      const auto verdicts = judge({all_}, axis, 1);
+      const auto verdicts = judge(everything(), axis, 1);
       faces.push_back({axis, -1, verdicts[0]});
       faces.push_back({axis, 1, verdicts[1]});
     }
     std::ranges::stable_sort(faces, {}, [](const Face& face) { return face.verdict.at_center; });
     for (const Face& face : faces) {
       move_to_face(face.axis, face.side);
-      visit({all_}, face.verdict, 0, 0);
+      visit(everything(), face.verdict, 0, 0);
     }
+    return std::move(tasks_);
+  }
+
+  void resume(const Task& task) {
+    center_ = task.center;
+    reach_ = task.reach;
+    is_resumed_ = true;
+    visit(everything(), task.verdict, kTaskDepth, 0);
   }
 
  private:
+  struct Copy {
+    RowStore store;
+    std::vector<float> spreads;
+  };
+
   Box box() const { return {center_.data(), reach_.data()}; }
+  Heritage everything() const { return {all_, even_spreads_.data()}; }
 
   void move_to_face(std::size_t axis, float side) {
     std::ranges::fill(center_, 0.0F);
@@ -75,38 +112,61 @@ class BoxSearch {
       state_.record.offer(verdict.at_center, center_);
       center_[axis] = middle;
     }
-    work_since_check_ += heritage.rows.size + kPadding;
-    if (work_since_check_ > 1 << 15) {
-      work_since_check_ = 0;
+    work_ += heritage.rows.size + kPadding;
+    if (work_ > next_check_) {
+      next_check_ = work_ + kWorkBetweenChecks;
       state_.context.deadline.check();
     }
     return verdicts;
   }
 
   // `stalls` is the number of splits since a row was last decided.
-  void visit(const Heritage& heritage, const Verdict& verdict, std::size_t depth,
-             std::size_t stalls) {
-    if (verdict.least >= state_.record.goal() || verdict.undecided + 1 < d_) return;
-    const bool is_finest = depth == kFinestBits * (d_ - 1);
-    // A lone vertex is better left to the centres, which soon fall into its lightest cone.
-    const bool is_stalled = stalls == (verdict.undecided < d_ ? 3 * d_ : d_ - 1);
-    if ((is_finest || is_stalled) && try_as_leaf(heritage, is_finest)) return;
+  void visit(Heritage heritage, const Verdict& verdict, std::size_t depth, std::size_t stalls) {
+    const Index goal = state_.record.goal();
+    if (verdict.least >= goal || verdict.undecided + 1 < d_ || work_ > patience_) return;
+    if (verdict.inside + state_.knots.extra_weight(box(), heritage.knots) >= goal) return;
 
-    if (4 * padded(verdict.undecided) > 3 * padded(heritage.rows.size)) {
-      return split(heritage, verdict.undecided, depth, stalls);
+    const bool is_on_trial = patience_ != kEndless;
+    if (depth == kFinestBits * (d_ - 1)) {
+      if (is_on_trial) {
+        patience_ = 0;
+      } else {
+        solve_exactly(narrow(heritage));
+      }
+    } else if (depth == kTaskDepth && work_ > kLongSearch && !is_resumed_ && !is_on_trial) {
+      tasks_.push_back({center_, reach_, verdict});
+    } else if (stalls == d_ - 1 && !is_on_trial) {
+      visit_stalled(narrow(heritage), depth);
+    } else if (4 * padded(verdict.undecided) <= 3 * padded(heritage.rows.size)) {
+      split(narrow(heritage), verdict.undecided, depth, stalls);
+    } else {
+      split(heritage, verdict.undecided, depth, stalls);
     }
-    const Heritage narrowed = narrow(heritage);
-    split(narrowed, verdict.undecided, depth, stalls);
-    stack_.pop(narrowed.rows);
+  }
+
+  // Most stalls end by themselves, so floats go on for about as long as integers would take.
+  void visit_stalled(const Heritage& heritage, std::size_t depth) {
+    if (is_flat_within(heritage.rows, std::ranges::max(reach_) / 16)) {
+      patience_ = work_ + kWorkPerInteger * heritage.rows.size * d_;
+    }
+    split(heritage, heritage.rows.size, depth, 0);
+    if (work_ > std::exchange(patience_, kEndless)) solve_exactly(heritage);
+  }
+
+  void solve_exactly(const Heritage& leaf) {
+    if (leaf.inside >= state_.record.goal()) return;
+    solve_leaf(state_, box(), leaf.rows, leaf.inside);
+    if (state_.exact_steps > recursion_steps(all_.size, d_)) solve_whole(state_);
   }
 
   void split(const Heritage& heritage, Index undecided, std::size_t depth, std::size_t stalls) {
-    const std::size_t axis = std::ranges::max_element(reach_) - reach_.begin();
+    const std::size_t axis = axis_to_split(heritage.spreads);
     const float middle = center_[axis];
     const float step = reach_[axis] /= 2;
     const auto verdicts = judge(heritage, axis, step);
     const std::size_t first = verdicts[1].at_center < verdicts[0].at_center;
     for (const std::size_t side : {first, 1 - first}) {
+      if (verdicts[side].least >= state_.record.goal()) continue;
       center_[axis] = side == 0 ? middle - step : middle + step;
       visit(heritage, verdicts[side], depth + 1,
             verdicts[side].undecided < undecided ? 0 : stalls + 1);
@@ -115,20 +175,33 @@ class BoxSearch {
     reach_[axis] = 2 * step;
   }
 
-  Heritage narrow(const Heritage& heritage) {
-    Rows kept = stack_.push(heritage.rows.size);
-    const Index inside =
-        dispatch([&]<Isa isa> { return keep_undecided<isa>(heritage.rows, box(), kept); });
-    return {kept, heritage.inside + inside};
+  // The one along which heights change most.
+  std::size_t axis_to_split(const float* spreads) const {
+    std::size_t axis = 0;
+    float most = -1;
+    for (std::size_t j = 0; j < d_; ++j) {
+      const float change = reach_[j] > kFinestReach ? reach_[j] * spreads[j] : -1;
+      axis = change > most ? j : axis;
+      most = std::max(most, change);
+    }
+    return axis;
   }
 
-  bool try_as_leaf(const Heritage& heritage, bool is_finest) {
-    const Heritage leaf = narrow(heritage);
-    const bool is_leaf = is_finest || is_nearly_flat(leaf.rows);
-    if (is_leaf && leaf.inside < state_.record.goal())
-      solve_leaf(state_, box(), leaf.rows, leaf.inside);
-    stack_.pop(leaf.rows);
-    return is_leaf;
+  Heritage narrow(const Heritage& heritage) {
+    if (copies_.size() == heritage.copies) copies_.push_back({{}, std::vector<float>(d_)});
+    Copy& copy = copies_[heritage.copies];
+    Heritage narrowed = heritage;
+    narrowed.rows = copy.store.allocate(d_, heritage.rows.size);
+    ++narrowed.copies;
+    dispatch([&]<Isa isa> {
+      narrowed.inside += keep_undecided<isa>(heritage.rows, box(), narrowed.rows);
+      if (narrowed.rows.size < 2 * kPadding) return;
+      Rows sample = narrowed.rows;
+      sample.size = std::min<std::size_t>(sample.size, 1024);
+      sum_sizes<isa>(sample, copy.spreads.data());
+      narrowed.spreads = copy.spreads.data();
+    });
+    return narrowed;
   }
 
   State& state_;
@@ -136,13 +209,37 @@ class BoxSearch {
   std::size_t d_;
   std::vector<float> center_;
   std::vector<float> reach_;
-  RowStack stack_;
+  std::vector<float> even_spreads_;
+  std::vector<Copy> copies_;
   std::unique_ptr<float[]> scratch_;
-  std::size_t work_since_check_ = 0;
+  std::vector<Task> tasks_;
+  bool is_resumed_ = false;
+  Count work_ = 0;
+  Count next_check_ = kWorkBetweenChecks;
+  Count patience_ = kEndless;  // the work at which a stalled box is handed to the exact solver
 };
 
 }  // namespace
 
-void search_boxes(State& state) { BoxSearch(state).run(); }
+void search_boxes(State& state, int threads) {
+  const std::vector<Task> tasks = BoxSearch(state).start();
+  if (tasks.empty()) return;
+
+  state.frame.map();
+  const Record record_so_far = state.record;
+  Progress progress(static_cast<double>(tasks.size()));
+  std::atomic<std::size_t> next = 0;
+  std::mutex mutex;
+  parallel_for(threads, 1, [&](std::size_t, std::size_t) {
+    State own{state.frame, state.context, record_so_far};
+    BoxSearch search(own);
+    for (std::size_t i; (i = next++) < tasks.size(); progress.advance()) {
+      search.resume(tasks[i]);
+      const std::scoped_lock lock(mutex);
+      state.record.absorb(own.record);
+      own.record.absorb(state.record);
+    }
+  });
+}
 
 }  // namespace leadline::search

@@ -15,6 +15,6 @@
 namespace leadline::search {
 
 // On return, no halfspace is lighter than the record's goal. Requires two dimensions.
-void search_boxes(State& state);
+void search_boxes(State& state, int threads);
 
 }  // namespace leadline::search

@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 #include <numeric>
-#include <stdexcept>
 #include <utility>
 
 #include "support/job.hpp"
@@ -68,18 +67,14 @@ int balancing_exponent(const double* values, std::size_t size) {
 
 }  // namespace
 
-RowStack::RowStack(std::size_t dimension, std::size_t capacity)
-    : dimension_(dimension),
-      capacity_(capacity),
-      floats_(std::make_unique_for_overwrite<float[]>(dimension * capacity)),
-      wholes_(std::make_unique_for_overwrite<Index[]>(2 * capacity)) {}
-
-Rows RowStack::push(std::size_t size) {
-  const std::size_t stride = stride_for(size);
-  const std::size_t start = std::exchange(used_, used_ + stride);
-  if (used_ > capacity_) throw std::logic_error("the direction search outgrew its memory");
-  Index* const weights = wholes_.get() + 2 * start;
-  return {dimension_, size, stride, floats_.get() + dimension_ * start, weights, weights + stride};
+Rows RowStore::allocate(std::size_t dimension, std::size_t size) {
+  const std::size_t stride = padded(size) + kPadding;
+  if (stride > capacity_) {
+    floats_ = std::make_unique_for_overwrite<float[]>(dimension * stride);
+    wholes_ = std::make_unique_for_overwrite<Index[]>(2 * stride);
+    capacity_ = stride;
+  }
+  return {dimension, size, stride, floats_.get(), wholes_.get(), wholes_.get() + stride};
 }
 
 // The vectors in doubles, while the frame takes shape.
@@ -99,8 +94,8 @@ class Frame::Fitter {
 
   // Returns false, with fewer axes in the frame, if the vectors do not span those that it has.
   bool fit() {
-    constexpr int kPolishingRounds = 5;
-    constexpr int kRounds = 200;  // enough to stretch across the whole range of doubles
+    constexpr int kPolishingRounds = 25;  // they never settle if a subspace holds too many
+    constexpr int kRounds = 200;          // enough to stretch across the whole range of doubles
     bool has_full_rank = fitted_ < vectors_.size();
     for (int round = 0, polished = 0; !names_.empty(); ++round) {
       const Whitening whitening = next_whitening();
@@ -121,10 +116,9 @@ class Frame::Fitter {
     return true;
   }
 
-  void write_rows() const {
+  void write_rows() {
     const std::size_t size = names_.size();
-    frame_.memory_ = RowStack(d_, RowStack::stride_for(size));
-    const Rows rows = frame_.rows_ = frame_.memory_.push(size);
+    const Rows rows = frame_.rows_ = frame_.memory_.allocate(d_, size);
     for (std::size_t j = 0; j < d_; ++j) {
       float* const floats = rows.coordinates + j * rows.stride;
       std::fill(std::copy_n(column(j), size, floats), floats + rows.stride, 0.0F);
@@ -132,6 +126,8 @@ class Frame::Fitter {
     for (std::size_t i = 0; i < size; ++i) rows.weights[i] = vectors_.weights[names_[i]];
     std::fill(rows.weights + size, rows.weights + rows.stride, 0);
     std::fill(std::ranges::copy(names_, rows.names).out, rows.names + rows.stride, 0);
+    frame_.precise_ = columns();
+    frame_.precise_memory_ = std::move(memory_);
   }
 
  private:
@@ -195,6 +191,7 @@ class Frame::Fitter {
     }
     if (echelon.rank() == d_) return false;
     frame_.axes_ = echelon.pivot_columns();
+    std::ranges::sort(frame_.axes_);
     return true;
   }
 
@@ -227,7 +224,9 @@ const IntegerMatrix& Frame::map() const {
       map_.emplace_back(j + 1).back() = Integer(1) << (exponents_[j] - least);
     }
   }
+  if (pending_.empty()) return map_;
   for (const Matrix& factor : pending_) {
+    checkpoint();
     for (std::size_t j = d; j-- > 0;) {
       IntegerVector row(j + 1);
       for (std::size_t k = 0; k <= j; ++k) {
@@ -241,13 +240,20 @@ const IntegerMatrix& Frame::map() const {
   return map_;
 }
 
+Direction Frame::unmapped(Index name) const {
+  Direction given = vectors_.exact(name);
+  for (std::size_t j = 0; j < axes_.size(); ++j) std::swap(given[j], given[axes_[j]]);
+  given.resize(axes_.size());
+  return given;
+}
+
 Direction Frame::exact(Index name) const {
-  const Direction given = vectors_.exact(name);
+  const Direction given = unmapped(name);
   Direction image;
   image.reserve(axes_.size());
   for (const IntegerVector& row : map()) {
     Integer& sum = image.emplace_back();
-    for (std::size_t k = 0; k < row.size(); ++k) sum += row[k] * given[axes_[k]];
+    for (std::size_t k = 0; k < row.size(); ++k) sum += row[k] * given[k];
   }
   return image;
 }
@@ -261,7 +267,7 @@ Direction Frame::to_input(const Direction& direction) const {
   return lifted;
 }
 
-bool is_nearly_flat(const Rows& rows) {
+bool is_flat_within(const Rows& rows, double distance) {
   const std::size_t d = rows.dimension;
   Matrix moments(d * d);
   for (std::size_t j = 0; j < d; ++j) {
@@ -271,7 +277,8 @@ bool is_nearly_flat(const Rows& rows) {
       }
     }
   }
-  return !(Whitening(std::move(moments), rows.size, d).stretch < Whitening::kNearlyFlat);
+  return Whitening(std::move(moments), rows.size, d).stretch >
+         std::min(Whitening::kNearlyFlat, 1 / (distance * distance));
 }
 
 }  // namespace leadline::search

@@ -15,22 +15,14 @@
 
 namespace leadline::search {
 
-// Memory for several Rows, which are given back in reverse order.
-class RowStack {
+// Memory for one Rows at a time, always of the same dimension.
+class RowStore {
  public:
-  RowStack() = default;
-  RowStack(std::size_t dimension, std::size_t capacity);
-
-  static std::size_t stride_for(std::size_t size) { return padded(size) + kPadding; }
-
-  // With room for `size` rows, all undefined.
-  Rows push(std::size_t size);
-  void pop(const Rows& rows) { used_ -= rows.stride; }
+  // Undefined rows, with kPadding entries to spare. They replace the last ones.
+  Rows allocate(std::size_t dimension, std::size_t size);
 
  private:
-  std::size_t dimension_ = 0;
   std::size_t capacity_ = 0;
-  std::size_t used_ = 0;
   std::unique_ptr<float[]> floats_;
   std::unique_ptr<Index[]> wholes_;
 };
@@ -45,21 +37,29 @@ class Frame {
   const Rows& rows() const { return rows_; }
   Index weight_at_origin() const { return weight_at_origin_; }
 
+  // The same in doubles.
+  const Columns& precise() const { return precise_; }
+
+  // A vector in the frame, and with only its axes taken from the input.
   Direction exact(Index name) const;
+  Direction unmapped(Index name) const;
 
   // The direction that has on the input the signs that this one has on the rows.
   Direction to_input(const Direction& direction) const;
 
+  // From the unmapped vectors to the exact ones. Call it once before threads share the frame.
+  const IntegerMatrix& map() const;
+
  private:
   class Fitter;
-
-  const IntegerMatrix& map() const;
 
   const Vectors& vectors_;
   std::vector<std::size_t> axes_;  // the coordinates of the input that are kept
   Index weight_at_origin_ = 0;
-  RowStack memory_;
+  RowStore memory_;
   Rows rows_;
+  std::unique_ptr<double[]> precise_memory_;
+  Columns precise_{};
 
   // Few searches need the exact map, so its factors are multiplied on demand.
   std::vector<int> exponents_;
@@ -67,7 +67,7 @@ class Frame {
   mutable IntegerMatrix map_;
 };
 
-// Whether the rows are so close to a subspace that floats may never tell them from it.
-bool is_nearly_flat(const Rows& rows);
+// Whether the rows lie within about this distance of a hyperplane through the origin.
+bool is_flat_within(const Rows& rows, double distance);
 
 }  // namespace leadline::search

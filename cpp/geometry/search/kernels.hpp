@@ -60,6 +60,18 @@ void judge_pair(const Rows& rows, Box box, std::size_t axis, float step, Index g
 template <Isa>
 Index keep_undecided(const Rows& rows, Box box, Rows& kept);
 
+// The sum of the sizes of the coordinates in each column.
+template <Isa>
+void sum_sizes(const Rows& rows, float* sums);
+
+// The weight surely inside.
+template <Isa>
+Index weigh_inside(const Rows& rows, Box box);
+
+// The position of the greatest height plus penalty.
+template <Isa>
+Index find_highest(const float* heights, const float* penalties, std::size_t size);
+
 // Writes the height of each row along a direction, and returns the weight that may be inside.
 template <Isa>
 Index measure_heights(const Rows& rows, const float* direction, float* heights);

@@ -169,6 +169,40 @@ LEADLINE_KERNEL Index keep_undecided<kIsa>(const Rows& rows, Box box, Rows& kept
 }
 
 template <>
+LEADLINE_KERNEL void sum_sizes<kIsa>(const Rows& rows, float* sums) {
+  for (std::size_t j = 0; j < rows.dimension; ++j) {
+    Floats sum(0);
+    for (std::size_t i = 0; i < rows.size; i += kLanes) sum += abs(column(rows, j, i));
+    sums[j] = reduce_add(sum);
+  }
+}
+
+template <>
+LEADLINE_KERNEL Index weigh_inside<kIsa>(const Rows& rows, Box box) {
+  Wholes inside(0);
+  for (std::size_t i = 0; i < rows.size; i += kLanes) {
+    const Range range(rows, box, i);
+    inside += where(range.center > range.reach, load_wholes(rows.weights + i));
+  }
+  return reduce_add(inside);
+}
+
+template <>
+LEADLINE_KERNEL Index find_highest<kIsa>(const float* heights, const float* penalties,
+                                         std::size_t size) {
+  const auto score = [&](std::size_t i) {
+    return Floats::load_unaligned(heights + i) + Floats::load_unaligned(penalties + i);
+  };
+  Floats highest = score(0);
+  for (std::size_t i = kLanes; i < size; i += kLanes) highest = max(highest, score(i));
+  highest = Floats(reduce_max(highest));
+  for (std::size_t i = 0; i < size; i += kLanes) {
+    if (const auto found = (score(i) == highest).mask()) return i + std::countr_zero(found);
+  }
+  return 0;
+}
+
+template <>
 LEADLINE_KERNEL Index measure_heights<kIsa>(const Rows& rows, const float* direction,
                                             float* heights) {
   const Rows local = rows;

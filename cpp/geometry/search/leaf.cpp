@@ -9,92 +9,113 @@
 namespace leadline::search {
 namespace {
 
-constexpr int kMostZooms = 3;
-constexpr double kFewSteps = 2000;
+constexpr int kMostZooms = 8;
+constexpr double kFewSteps = 1000;  // of the recursion: about the cost of a new search
 constexpr std::int64_t kOne = std::int64_t{1} << Rows::kLeewayBits;
 
-// A box in integers.
-class Enclosure {
- public:
-  Enclosure(Box box, std::size_t dimension) : box_(box), dimension_(dimension) {
-    while (box.reach[face_] > 0) ++face_;
-  }
+std::int64_t in_units(float coordinate) { return static_cast<std::int64_t>(coordinate * kOne); }
 
-  std::size_t face() const { return face_; }
-  int side() const { return box_.center[face_] > 0 ? 1 : -1; }
-
-  // Whether this box answers for a direction on its side of the cube. It leaves its upper walls to
-  // its neighbours, so that one vertex is not solved many times.
-  bool owns(const Direction& direction) const {
-    const Integer length = abs(direction[face_]);
-    for (std::size_t j = 0; j < dimension_; ++j) {
-      if (j == face_) continue;
-      const Integer position = direction[j] * kOne;
-      const std::int64_t high = end(j, 1);
-      if (position < length * end(j, -1)) return false;
-      if (position >= length * high + (high == kOne ? 1 : 0)) return false;
+// Vectors that are all outside exactly in the interior of the box, widened by the rows' leeway.
+IntegerMatrix walls_of(Box box, std::size_t d) {
+  const std::size_t face = std::find(box.reach, box.reach + d, 0.0F) - box.reach;
+  const int side = box.center[face] > 0 ? 1 : -1;
+  IntegerMatrix walls;
+  for (std::size_t j = 0; j < d; ++j) {
+    if (j == face) continue;
+    for (const int way : {-1, 1}) {
+      Direction& wall = walls.emplace_back(d);
+      wall[j] = way * kOne;
+      wall[face] = -side * (way * in_units(box.center[j]) + in_units(box.reach[j]) + 1);
     }
-    return true;
   }
+  return walls;
+}
 
-  // Vectors that are all outside exactly in the interior of the box, widened by the rows' leeway.
-  std::vector<Direction> walls() const {
-    std::vector<Direction> walls;
-    for (std::size_t j = 0; j < dimension_; ++j) {
-      if (j == face_) continue;
-      for (const int way : {-1, 1}) {
-        Direction& wall = walls.emplace_back(dimension_);
-        wall[j] = way * kOne;
-        wall[face_] = -side() * (way * end(j, way) + 1);
-      }
-    }
-    return walls;
+// The part of the box's centre that is orthogonal to these independent vectors.
+Direction project_center(Box box, std::size_t d, const IntegerMatrix& basis) {
+  Direction center;
+  for (std::size_t j = 0; j < d; ++j) center.emplace_back(in_units(box.center[j]));
+  IntegerMatrix products;
+  IntegerVector heights;
+  for (const Direction& a : basis) {
+    heights.push_back(dot(a, center));
+    products.emplace_back();
+    for (const Direction& b : basis) products.back().push_back(dot(a, b));
   }
-
- private:
-  std::int64_t end(std::size_t axis, int way) const {
-    return static_cast<std::int64_t>((box_.center[axis] + way * box_.reach[axis]) * kOne);
+  const auto shares = *solve(products, heights);
+  for (std::size_t j = 0; j < d; ++j) {
+    center[j] *= shares.denominator;
+    for (std::size_t i = 0; i < basis.size(); ++i) center[j] -= shares.numerators[i] * basis[i][j];
   }
+  return center;
+}
 
-  Box box_;
-  std::size_t dimension_;
-  std::size_t face_ = 0;
-};
+Bundle bundle_of(const State& state, const Rows& rows) {
+  Bundle bundle;
+  bundle.dimension = rows.dimension;
+  for (std::size_t i = 0; i < rows.size; ++i) {
+    state.context.deadline.check();
+    bundle.add(state.frame.exact(rows.names[i]), rows.weights[i]);
+    if (rows.names[i] < state.context.given) bundle.pivots = i + 1;
+  }
+  return bundle;
+}
 
-std::optional<Halfspace> search_below(Bundle bundle, Index gap, Context context) {
+WeightBounds search_bundle(Bundle bundle, Index ceiling, Context context) {
   const Vectors vectors =
       vectors_of(bundle.dimension, std::move(bundle.vectors), std::move(bundle.weights));
-  WeightBounds found = search_within(vectors, {.ceiling = gap}, context);
+  WeightBounds found = search_within(vectors, {.ceiling = ceiling}, context);
   context.deadline.check();
+  return found;
+}
+
+std::optional<Halfspace> search_below(Bundle bundle, Index gap, Context context) {
+  WeightBounds found = search_bundle(std::move(bundle), gap, context);
   if (found.upper >= gap) return std::nullopt;
   return Halfspace{found.upper, std::move(found.direction)};
 }
 
-std::optional<Halfspace> solve_vertex(const Bundle& bundle, Direction vertex, const Enclosure& box,
-                                      Index gap, const Context& context) {
-  const auto face = static_cast<std::ptrdiff_t>(box.face());
-  if (vertex[face].sign() != box.side()) {
-    for (Integer& value : vertex) value = -value;
-  }
-  if (!box.owns(vertex)) return std::nullopt;
+// The least weight of these rows in any halfspace, or 0 if it is not worth finding.
+Index learn(State& state, const Rows& rows) {
+  const Context& outer = state.context;
+  if (outer.zooms >= kMostZooms || rows.size == state.frame.rows().size ||
+      !state.knots.is_new(rows))
+    return 0;
+  Bundle bundle;
+  bundle.dimension = rows.dimension;
+  interruptible_for(rows.size, [&](std::size_t i) {
+    bundle.add(state.frame.unmapped(rows.names[i]), rows.weights[i]);
+  });
+  const Index least = search_bundle(std::move(bundle), state.record.goal(),
+                                    {outer.deadline, rows.size, outer.zooms + 1})
+                          .lower;
+  state.record.prove(least);
+  if (least > 0) state.knots.add(rows, least);
+  return least;
+}
 
-  Bundle around = bundle;
-  --around.dimension;
-  for (Direction& vector : around.vectors) vector.erase(vector.begin() + face);
-  auto found = search_below(std::move(around), gap,
-                            {context.deadline, bundle.vectors.size(), context.zooms});
-  if (!found) return std::nullopt;
-  found->direction.emplace(found->direction.begin() + face);
-  found->direction = tilted(std::move(vertex), found->direction, box.walls());
+// If the box holds a vertex of these vectors, then that is the projection of its centre.
+std::optional<Halfspace> solve_flat(Bundle bundle, const Echelon& echelon, Box box, Index gap,
+                                    const Context& context) {
+  IntegerMatrix basis;
+  for (const std::size_t i : echelon.pivot_rows()) basis.push_back(bundle.vectors[i]);
+  Direction orthogonal = project_center(box, bundle.dimension, basis);
+  const IntegerMatrix walls = walls_of(box, bundle.dimension);
+  const auto is_beyond = [&](const Direction& wall) { return dot(wall, orthogonal).sign() >= 0; };
+  if (std::ranges::any_of(walls, is_beyond)) return std::nullopt;
+
+  const Context inner{context.deadline, bundle.vectors.size(), context.zooms};
+  auto found = search_below(std::move(bundle), gap, inner);
+  if (found) found->direction = tilted(std::move(orthogonal), found->direction, walls);
   return found;
 }
 
-std::optional<Halfspace> solve_between_walls(Bundle bundle, const Enclosure& box, Index gap,
+std::optional<Halfspace> solve_between_walls(Bundle bundle, Box box, Index gap,
                                              const Context& context) {
   const std::size_t given = bundle.vectors.size();
-  for (Direction& wall : box.walls()) bundle.add(std::move(wall), gap);
+  for (Direction& wall : walls_of(box, bundle.dimension)) bundle.add(std::move(wall), gap);
   const Count total = std::accumulate(bundle.weights.begin(), bundle.weights.end(), Count{0});
-  if (context.zooms == kMostZooms || total > kMaxRows ||
+  if (context.zooms >= kMostZooms || total > kMaxRows ||
       recursion_steps(given, bundle.dimension) < kFewSteps) {
     return lightest_by_recursion(bundle, gap, context.deadline);
   }
@@ -105,23 +126,29 @@ std::optional<Halfspace> solve_between_walls(Bundle bundle, const Enclosure& box
 
 void solve_leaf(State& state, Box box, const Rows& undecided, Index inside) {
   const std::size_t d = undecided.dimension;
-  Bundle bundle;
-  bundle.dimension = d;
-  Echelon echelon(d);
-  for (std::size_t i = 0; i < undecided.size; ++i) {
-    if (i % 64 == 0) state.context.deadline.check();
-    bundle.add(state.frame.exact(undecided.names[i]), undecided.weights[i]);
-    if (echelon.rank() < d) echelon.add(bundle.vectors.back());
-    if (undecided.names[i] < state.context.given) bundle.pivots = i + 1;
-  }
-  if (echelon.rank() + 1 < d) return;
+  if (undecided.size + 1 < d) return;
+  state.exact_steps += static_cast<double>(4 * undecided.size * d);
+  if (inside + learn(state, undecided) >= state.record.goal()) return;
 
-  const Enclosure enclosure(box, d);
+  Bundle bundle = bundle_of(state, undecided);
+  Echelon echelon(d);
+  for (std::size_t i = 0; i < undecided.size && echelon.rank() < d; ++i) {
+    state.context.deadline.check();
+    echelon.add(bundle.vectors[i]);
+  }
   const Index gap = state.record.goal() - inside;
-  auto found = echelon.rank() < d
-                   ? solve_vertex(bundle, echelon.null_space()[0], enclosure, gap, state.context)
-                   : solve_between_walls(std::move(bundle), enclosure, gap, state.context);
+  auto found = echelon.rank() < d ? solve_flat(std::move(bundle), echelon, box, gap, state.context)
+                                  : solve_between_walls(std::move(bundle), box, gap, state.context);
   if (found) state.record.offer(inside + found->weight, std::move(found->direction));
+}
+
+void solve_whole(State& state) {
+  Record& record = state.record;
+  const Index goal = record.goal();
+  auto found =
+      lightest_by_recursion(bundle_of(state, state.frame.rows()), goal, state.context.deadline);
+  if (found) record.offer(found->weight, std::move(found->direction));
+  record.prove(std::min(goal, record.weight()));
 }
 
 }  // namespace leadline::search

@@ -18,4 +18,7 @@ inline constexpr int kFinestBits = 20;
 // `inside` is the weight surely inside throughout the box, which lies on a face of the cube.
 void solve_leaf(State& state, Box box, const Rows& undecided, Index inside);
 
+// Ends the search by the recursion on all rows: the way out once leaves have cost as much.
+void solve_whole(State& state);
+
 }  // namespace leadline::search

@@ -48,29 +48,28 @@ std::optional<Halfspace> lightest_halfplane(const Bundle& bundle, Count ceiling)
 // A bundle seen along one of its vectors: one step of fraction-free elimination.
 class Projection {
  public:
-  Projection(const Bundle& bundle, std::size_t pivot, const Integer& divisor)
+  // Marks the vectors parallel to the pivot as tried.
+  Projection(const Bundle& bundle, std::size_t pivot, const Integer& divisor,
+             std::vector<bool>& is_tried)
       : bundle_(bundle), along_(bundle.vectors[pivot]) {
     while (along_[axis_].sign() == 0) ++axis_;
     if (along_[axis_].sign() < 0) {
       for (Integer& value : along_) value = -value;
     }
     image_.dimension = bundle.dimension - 1;
-    interruptible_for(bundle.vectors.size(), [&](std::size_t i) {
+    const auto add = [&](std::size_t i) {
       const Direction& vector = bundle.vectors[i];
       Direction projected = project(vector, divisor);
-      if (is_zero(projected)) {
-        (vector[axis_].sign() > 0 ? ahead_ : behind_) += bundle.weights[i];
-      } else {
-        (i > pivot && i < bundle.pivots ? later_ : others_)
-            .add(std::move(projected), bundle.weights[i]);
-      }
+      if (!is_zero(projected)) return image_.add(std::move(projected), bundle.weights[i]);
+      (vector[axis_].sign() > 0 ? ahead_ : behind_) += bundle.weights[i];
+      is_tried[i] = true;
+    };
+    // The later pivots go first.
+    const std::size_t size = bundle.vectors.size();
+    interruptible_for(size, [&](std::size_t k) {
+      add((pivot + k) % size);
+      if (pivot + k < bundle.pivots) image_.pivots = image_.vectors.size();
     });
-    image_.pivots = later_.vectors.size();
-    for (Bundle* part : {&later_, &others_}) {
-      for (std::size_t i = 0; i < part->vectors.size(); ++i) {
-        image_.add(std::move(part->vectors[i]), part->weights[i]);
-      }
-    }
   }
 
   const Bundle& image() const { return image_; }
@@ -105,8 +104,6 @@ class Projection {
   std::size_t axis_ = 0;  // the coordinate that is eliminated; along_ is positive there
   Count ahead_ = 0;
   Count behind_ = 0;
-  Bundle later_;
-  Bundle others_;
   Bundle image_;
 };
 
@@ -117,10 +114,12 @@ std::optional<Halfspace> lightest(const Bundle& bundle, Count ceiling, const Int
   if (bundle.dimension == 2) return lightest_halfplane(bundle, ceiling);
   std::optional<Halfspace> best;
   const std::size_t pivots = bundle.dimension == 1 ? 1 : bundle.pivots;
+  std::vector<bool> is_tried(bundle.vectors.size());
   Progress progress(static_cast<double>(pivots));
   for (std::size_t pivot = 0; pivot < pivots && ceiling > 0; ++pivot, progress.advance()) {
+    if (is_tried[pivot]) continue;
     deadline.check();
-    const Projection projection(bundle, pivot, divisor);
+    const Projection projection(bundle, pivot, divisor, is_tried);
     if (projection.lighter_ray() >= ceiling) continue;
     if (const auto found = lightest(projection.image(), ceiling - projection.lighter_ray(),
                                     projection.divisor(), deadline)) {

@@ -10,6 +10,7 @@
 #include "geometry/direction_search.hpp"
 #include "geometry/search/deadline.hpp"
 #include "geometry/search/frame.hpp"
+#include "geometry/search/knots.hpp"
 
 namespace leadline::search {
 
@@ -18,9 +19,17 @@ class Record {
  public:
   explicit Record(const SearchLimits& limits) : limits_(limits) {}
 
-  // Only halfspaces lighter than this are of interest.
+  // Only halfspaces lighter than this are of interest: none, once the search may stop.
   Index goal() const { return goal_; }
   Index weight() const { return weight_; }
+
+  // No halfspace is lighter than this.
+  Index proved() const { return proved_; }
+
+  void prove(Index weight) {
+    proved_ = std::max(proved_, weight);
+    update_goal();
+  }
 
   void set_ceiling(Index ceiling) {
     limits_.ceiling = ceiling;
@@ -39,6 +48,15 @@ class Record {
     if (weight < weight_) accept(weight, std::move(direction));
   }
 
+  // Takes what another thread has found.
+  void absorb(const Record& other) {
+    if (other.weight_ < weight_) {
+      rough_ = other.rough_;
+      accept(other.weight_, other.exact_);
+    }
+    prove(other.proved_);
+  }
+
   // One of the two: the exact one, unless that is empty.
   const Direction& exact() const { return exact_; }
   const std::vector<float>& rough() const { return rough_; }
@@ -51,13 +69,14 @@ class Record {
   }
 
   void update_goal() {
-    const bool is_enough = weight_ <= std::max(limits_.floor, limits_.tolerance);
-    goal_ = is_enough ? 0 : std::min(limits_.ceiling, weight_ - limits_.tolerance);
+    goal_ = std::min(limits_.ceiling, weight_ - std::min(weight_, limits_.tolerance));
+    if (weight_ <= limits_.floor || goal_ <= proved_) goal_ = 0;
   }
 
   SearchLimits limits_;
   Index weight_ = std::numeric_limits<Index>::max();
   Index goal_ = std::numeric_limits<Index>::max();
+  Index proved_ = 0;
   Direction exact_;
   std::vector<float> rough_;
 };
@@ -73,6 +92,8 @@ struct State {
   const Frame& frame;
   Context context;
   Record record;
+  Knots knots = {};
+  double exact_steps = 0;  // spent on leaves, in the units of recursion_steps
 };
 
 // As search_directions, but for the time limit.

@@ -1,0 +1,100 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.datasets import load_iris
+
+import leadline as ll
+from degenerate import SHAPES, generators, points_among, tables
+from oracles.halfspace import halfspace_count
+from oracles.reading import exact_rows
+
+
+def counts(data, **options):
+    return np.rint(ll.halfspace_depth(data, **options) * len(data)).astype(int).tolist()
+
+
+def share_of_examples(share):
+    return settings(max_examples=int(settings().max_examples * share))
+
+
+@pytest.mark.parametrize(("d", "rows", "share"), [(3, 12, 0.4), (4, 9, 0.12), (5, 8, 0.03)])
+def test_degenerate_tables_match_the_definition(d, rows, share):
+    @share_of_examples(share)
+    @given(tables(d, max_rows=rows), generators())
+    def check(table, rng):
+        rows = exact_rows(table)
+        points = [rows[-1], *points_among(rng, rows, 6)[-2:]]
+        expected = [halfspace_count(rows, point) for point in points]
+        assert counts(table, points=points) == expected
+        assert counts(table, points=points, method="recursion") == expected
+
+    check()
+
+
+@pytest.mark.parametrize(("d", "n"), [(3, 27), (4, 14), (5, 10)])
+def test_small_grids_match_the_definition(d, n):
+    grid = np.random.default_rng(d).integers(-1, 2, (n, d))
+    grid[:3] = [0 * grid[3], -grid[3], -grid[4]]
+    rows = exact_rows(grid)
+    assert counts(grid)[:2] == [halfspace_count(rows, row) for row in rows[:2]]
+
+
+@pytest.mark.parametrize(("d", "rows"), [(1, 30), (2, 30), (3, 45), (4, 24), (5, 16), (6, 13)])
+def test_search_matches_the_recursion(d, rows):
+    @share_of_examples(0.2)
+    @given(tables(d, rows // 2, rows), generators())
+    def check(table, rng):
+        points = points_among(rng, exact_rows(table), 12)[-3:]
+        assert counts(table, points=points) == counts(table, points=points, method="recursion")
+
+    check()
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize(("d", "n"), [(3, 150), (4, 45)])
+def test_middling_tables_match_the_recursion(shape, d, n):
+    data = SHAPES[shape](np.random.default_rng(1), n, d)
+    points = [*data[:2], np.median(data, axis=0)]
+    assert counts(data, points=points) == counts(data, points=points, method="recursion")
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize(("d", "n"), [(3, 5_000), (5, 150)])
+def test_order_and_reflection_change_nothing(shape, d, n):
+    data = SHAPES[shape](np.random.default_rng(2), n, d)
+    turned = -data[::-1, ::-1]
+    assert counts(data, points=data[:10]) == counts(turned, points=turned[:-11:-1], workers=1)
+
+
+def test_integer_affine_maps_change_nothing():
+    rng = np.random.default_rng(3)
+    data = rng.integers(-20, 20, (300, 4))
+    mapped = data @ (10**12 + rng.integers(9, size=(4, 4))) + [1_700_000_000, -5, 0, 7]
+    assert counts(mapped, points=mapped[:40]) == counts(data, points=data[:40])
+
+
+def test_typed_decimals_are_decimals():
+    iris = load_iris().data
+    whole = np.rint(iris * 10)
+    assert counts(iris) == counts(whole) == counts(whole * 2.0**-40) == counts(whole + 1.7e9)
+
+
+def test_ties_broken_by_rounding_match_the_recursion():
+    data = np.random.default_rng(4).integers(-2, 3, (120, 3)) * 2.54 + 1 / 3
+    assert counts(data, points=data[:8]) == counts(data, points=data[:8], method="recursion")
+
+
+@share_of_examples(0.1)
+@given(st.integers(1, 4), generators())
+def test_data_in_a_flat_has_its_depth_in_that_flat(d, rng):
+    data = rng.integers(-5, 6, (40, d))
+    mixed = data @ rng.integers(-3, 4, (d, 30 - d)) + 7
+    embedded = np.column_stack([mixed, data])
+    assert counts(embedded) == counts(data)
+    assert counts(embedded, points=embedded[:3] + np.eye(30, dtype=int)[0]) == [0, 0, 0]
+
+
+def test_unknown_method():
+    with pytest.raises(ValueError, match="method must be one of 'auto', 'recursion'"):
+        ll.halfspace_depth(np.eye(3), method="random")
