@@ -80,11 +80,6 @@ def test_typed_decimals_are_decimals():
     assert counts(iris) == counts(whole) == counts(whole * 2.0**-40) == counts(whole + 1.7e9)
 
 
-def test_ties_broken_by_rounding_match_the_recursion():
-    data = np.random.default_rng(4).integers(-2, 3, (120, 3)) * 2.54 + 1 / 3
-    assert counts(data, points=data[:8]) == counts(data, points=data[:8], method="recursion")
-
-
 @share_of_examples(0.1)
 @given(st.integers(1, 4), generators())
 def test_data_in_a_flat_has_its_depth_in_that_flat(d, rng):
@@ -93,6 +88,50 @@ def test_data_in_a_flat_has_its_depth_in_that_flat(d, rng):
     embedded = np.column_stack([mixed, data])
     assert counts(embedded) == counts(data)
     assert counts(embedded, points=embedded[:3] + np.eye(30, dtype=int)[0]) == [0, 0, 0]
+
+
+@pytest.mark.parametrize("shape", ["half_on_axis", "grid"])
+@pytest.mark.parametrize(("d", "n"), [(3, 150), (4, 45), (5, 26)])
+def test_ties_broken_by_a_rotation_match_the_recursion(shape, d, n):
+    rng = np.random.default_rng(5)
+    data = SHAPES[shape](rng, n, d) @ rng.normal(size=(d, d))
+    assert counts(data, points=data[:4]) == counts(data, points=data[:4], method="recursion")
+
+
+@pytest.mark.parametrize("d", [7, 12, 30])
+def test_nested_simplices(d):
+    """A halfspace holds a corner of each simplex around its point, and some holds no more."""
+    rng = np.random.default_rng(d)
+    corners = np.vstack([np.eye(d, dtype=int), -np.ones(d, int)]) * 10_000
+    data = np.vstack([size * corners + rng.integers(-9, 10, corners.shape) for size in (1, 2, 3)])
+    assert counts(data, points=np.zeros(d)) == [3]
+
+
+@pytest.mark.parametrize("d", [5, 6, 7])
+def test_circuits_match_boxes(d):
+    """Repeating all rows multiplies the counts, which takes them past those for circuits."""
+    data = np.random.default_rng(d).normal(size=(60, d))
+    points = data[:12] * 0.6
+    repeated = np.repeat(data, 100, axis=0)
+    assert counts(repeated, points=points) == [100 * k for k in counts(data, points=points)]
+
+
+def test_threads_share_one_long_query():
+    data = np.random.default_rng(6).normal(size=(200, 6))
+    center = np.zeros(6)
+    assert counts(data, points=center, workers=3) == counts(-data, points=center, workers=1)
+
+
+def test_rows_in_fifty_dimensions_are_hull_vertices():
+    assert counts(np.random.default_rng(7).normal(size=(200, 50))) == [1] * 200
+
+
+def test_hopeless_calls_are_refused():
+    data = np.random.default_rng(8).normal(size=(1_000, 20))
+    with pytest.raises(ValueError, match=r"20 dimensions is limited.*halfspace_depth_bounds"):
+        ll.halfspace_depth(data, points=[*data[:5], np.zeros(20)])
+    with pytest.raises(ValueError, match="would take days"):
+        ll.halfspace_depth(data[:, :6], method="recursion")
 
 
 def test_unknown_method():

@@ -1,10 +1,23 @@
 #include "depth/halfspace_search.hpp"
 
+#include <algorithm>
+#include <atomic>
+#include <functional>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "geometry/search/deadline.hpp"
 #include "geometry/search/recursion.hpp"
 #include "support/job.hpp"
 
 namespace leadline {
 namespace {
+
+constexpr double kLongestQuery = 3600;      // seconds
+constexpr double kLongestRecursion = 1e11;  // steps, for all queries: about a day
+
+using QueryVisitor = std::function<void(std::size_t, const Vectors&)>;
 
 Vectors vectors_around(const Sites& sites, const Queries& queries, std::size_t query) {
   std::vector<Rational> center;
@@ -12,27 +25,149 @@ Vectors vectors_around(const Sites& sites, const Queries& queries, std::size_t q
   return vectors_from(center, sites.table, sites.weights);
 }
 
-template <class Counter>
-std::vector<Index> count_each(const Sites& sites, const Queries& queries, const Counter& count) {
-  std::vector<Index> counts(queries.at(0).size());
-  Progress progress(static_cast<double>(counts.size()));
-  parallel_for(counts.size(), 1, [&](std::size_t query, std::size_t) {
-    counts[query] = count(vectors_around(sites, queries, query));
-    progress.advance();
+// A lone query keeps the threads and the measure of progress for itself.
+void for_each_query(const Sites& sites, const Queries& queries, const QueryVisitor& visit) {
+  const std::size_t count = queries.at(0).size();
+  if (count == 1) return visit(0, vectors_around(sites, queries, 0));
+  Progress progress(static_cast<double>(count));
+  const std::size_t grain = sites.table.size() <= 4 ? 1 + 1000 / (sites.weights.size() + 30) : 1;
+  parallel_for(count, grain, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i, progress.advance())
+      visit(i, vectors_around(sites, queries, i));
   });
-  return counts;
+}
+
+// Searches every query to within a tolerance, unless one of them is too deep.
+class UntimedSearch {
+ public:
+  UntimedSearch(const Sites& sites, const Queries& queries, SearchLimits limits)
+      : sites_(sites),
+        queries_(queries),
+        limits_(limits),
+        dimension_(affine_hull(sites.table).dimension()) {
+    // Repeats raise the counts, but not the work.
+    const Count rows = sites.site_of_row.size();
+    limits_.hardest =
+        std::min(rows, greatest_exact_count(dimension_) * rows / sites.weights.size());
+  }
+
+  void run(const std::function<void(std::size_t, WeightBounds)>& keep) const {
+    if (limits_.hardest < sites_.site_of_row.size() / 2 && queries_.at(0).size() > 1) {
+      SearchLimits trial = limits_;
+      trial.floor = limits_.hardest + limits_.tolerance;
+      for_each_query(sites_, queries_,
+                     [&](std::size_t, const Vectors& vectors) { search(vectors, trial); });
+    }
+    for_each_query(sites_, queries_, [&](std::size_t i, const Vectors& vectors) {
+      keep(i, search(vectors, limits_));
+    });
+  }
+
+ private:
+  WeightBounds search(const Vectors& vectors, const SearchLimits& limits) const {
+    WeightBounds bounds = search_directions(vectors, limits);
+    if (bounds.upper <= std::max(limits.floor, bounds.lower + limits.tolerance)) return bounds;
+    using std::to_string;
+    throw std::invalid_argument(
+        "exact depth in " + to_string(dimension_) +
+        " dimensions is limited to points with at most " + to_string(limits.hardest) +
+        " rows in their lightest halfspace, but one has between " + to_string(bounds.lower) +
+        " and " + to_string(bounds.upper) +
+        "; halfspace_depth_bounds with a time_limit gives certified bounds");
+  }
+
+  const Sites& sites_;
+  const Queries& queries_;
+  SearchLimits limits_;
+  std::size_t dimension_;
+};
+
+void tighten(WeightBounds& bounds, WeightBounds other) {
+  other.lower = bounds.lower = std::max(bounds.lower, other.lower);
+  if (bounds.direction.empty() || other.upper < bounds.upper) bounds = std::move(other);
+}
+
+// Each open query gets an equal share of the time that is left. Those that finish early leave
+// more to the others, which start again if that is worth it.
+void search_in_rounds(const Sites& sites, const Queries& queries, Index tolerance, double seconds,
+                      std::vector<WeightBounds>& bounds) {
+  const search::Deadline deadline(seconds);
+  const std::size_t workers = available_workers();
+  const auto share_among = [&](std::size_t count) {
+    return std::max(deadline.seconds_left(), 0.0) /
+           static_cast<double>((count + workers - 1) / workers);
+  };
+  std::vector<Index> open = identity_order(bounds.size());
+  std::vector<double> last_share(bounds.size());
+  Progress progress(seconds);
+  std::atomic<double> reported = seconds;
+  while (!open.empty()) {
+    parallel_for(open.size(), 1, [&](std::size_t i, std::size_t) {
+      const Index query = open[i];
+      const Vectors vectors = vectors_around(sites, queries, query);
+      last_share[query] = share_among(open.size() - i);
+      tighten(bounds[query],
+              search_directions(vectors, {.tolerance = tolerance, .seconds = last_share[query]}));
+      const double left = deadline.seconds_left();
+      progress.advance(reported.exchange(left) - left);
+    });
+    std::erase_if(
+        open, [&](Index query) { return bounds[query].upper - bounds[query].lower <= tolerance; });
+    const double share = share_among(open.size());
+    std::erase_if(open, [&](Index query) { return share <= 1.5 * last_share[query]; });
+  }
+}
+
+Direction in_user_units(const Direction& direction, const Table& table) {
+  std::vector<Rational> scaled;
+  for (std::size_t j = 0; j < table.size(); ++j)
+    scaled.push_back(Rational(direction[j]) / table[j].scale.unit);
+  return primitive(to_integers(scaled));
 }
 
 }  // namespace
 
+Index greatest_exact_count(std::size_t dimension) {
+  return hardest_within(kLongestQuery, dimension);
+}
+
 std::vector<Index> counts_by_search(const Sites& sites, const Queries& queries) {
-  return count_each(sites, queries, least_weight);
+  std::vector<Index> counts(queries.at(0).size());
+  UntimedSearch(sites, queries, {.may_race = true})
+      .run([&](std::size_t i, const WeightBounds& bounds) { counts[i] = bounds.upper; });
+  return counts;
 }
 
 std::vector<Index> counts_by_recursion(const Sites& sites, const Queries& queries) {
-  return count_each(sites, queries, [](const Vectors& vectors) {
-    return search::lightest_by_recursion(vectors).weight;
+  std::vector<Index> counts(queries.at(0).size());
+  const double steps =
+      search::recursion_steps(sites.weights.size(), affine_hull(sites.table).dimension());
+  if (steps * static_cast<double>(counts.size()) > kLongestRecursion) {
+    throw std::invalid_argument(
+        "the recursion would take days on these data; use method='auto', or "
+        "halfspace_depth_bounds");
+  }
+  for_each_query(sites, queries, [&](std::size_t i, const Vectors& vectors) {
+    counts[i] = search::lightest_by_recursion(vectors).weight;
   });
+  return counts;
+}
+
+std::vector<WeightBounds> halfspace_bounds(const Table& table, const Queries& queries,
+                                           Index tolerance, double seconds) {
+  const Sites sites(table);
+  std::vector<WeightBounds> bounds(queries.at(0).size());
+  if (std::isfinite(seconds)) {
+    search_in_rounds(sites, queries, tolerance, seconds, bounds);
+  } else {
+    UntimedSearch(sites, queries, {.tolerance = tolerance})
+        .run([&](std::size_t i, WeightBounds found) { bounds[i] = std::move(found); });
+  }
+  parallel_for(bounds.size(), 256, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i)
+      bounds[i].direction = in_user_units(bounds[i].direction, table);
+  });
+  return bounds;
 }
 
 }  // namespace leadline

@@ -1,6 +1,10 @@
 // Halfspace depth in any dimension, one query at a time.
+//
+// A call is refused with std::invalid_argument, before the long part of its work, if a query would
+// take hours. That depends on the dimension and on the count, for which a quick bound stands in.
 #pragma once
 
+#include <cmath>
 #include <vector>
 
 #include "geometry/direction_search.hpp"
@@ -10,5 +14,13 @@ namespace leadline {
 
 std::vector<Index> counts_by_search(const Sites& sites, const Queries& queries);
 std::vector<Index> counts_by_recursion(const Sites& sites, const Queries& queries);
+
+// The greatest count that is attempted among distinct rows that span this dimension.
+Index greatest_exact_count(std::size_t dimension);
+
+// Bounds on each count, at most `tolerance` apart unless time runs out. The time is for the whole
+// call, but each query gets at least one direction. Directions are in the user's units.
+std::vector<WeightBounds> halfspace_bounds(const Table& table, const Queries& queries,
+                                           Index tolerance = 0, double seconds = HUGE_VAL);
 
 }  // namespace leadline

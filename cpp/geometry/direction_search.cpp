@@ -2,13 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 #include "geometry/search/boxes.hpp"
 #include "geometry/search/circuits.hpp"
+#include "geometry/search/cost.hpp"
 #include "geometry/search/descent.hpp"
 #include "geometry/search/recursion.hpp"
-#include "support/random.hpp"
+#include "geometry/search/witness.hpp"
 
 namespace leadline {
 namespace search {
@@ -23,38 +25,6 @@ WeightBounds by_recursion(const Vectors& vectors) {
   Halfspace lightest = lightest_by_recursion(vectors);
   const auto weight = static_cast<Index>(lightest.weight);
   return {weight, weight, std::move(lightest.direction)};
-}
-
-// Moves a direction in floats off every row's boundary, within the leeway, and weighs it exactly.
-Halfspace make_exact(const Frame& frame, const std::vector<float>& rough) {
-  constexpr int kNoiseBits = 16;
-  const Rows& rows = frame.rows();
-  std::vector<float> heights(rows.stride);
-  const Index at_most =
-      dispatch([&]<Isa isa> { return measure_heights<isa>(rows, rough.data(), heights.data()); });
-  std::vector<Index> doubtful;
-  for (Index i = 0; i < rows.size; ++i) {
-    if (std::abs(heights[i]) <= rows.margin()) doubtful.push_back(i);
-  }
-  for (Random random;;) {
-    Halfspace halfspace{at_most, {}};
-    for (const double value : rough) {
-      const auto whole = std::llrint(std::ldexp(value, Rows::kLeewayBits + kNoiseBits + 1));
-      halfspace.direction.emplace_back(whole + static_cast<int>(random.below(1 << kNoiseBits)));
-    }
-    const auto is_decided = [&](Index row) {
-      checkpoint();
-      const int side = dot(halfspace.direction, frame.exact(rows.names[row])).sign();
-      if (side < 0) halfspace.weight -= rows.weights[row];
-      return side != 0;
-    };
-    if (std::ranges::all_of(doubtful, is_decided)) return halfspace;
-  }
-}
-
-double knob(const char* name, double value) {
-  const char* text = getenv(name);
-  return text ? atof(text) : value;
 }
 
 // Every `count`-th vector, from the given one.
@@ -84,23 +54,35 @@ class Strategy {
   void run() {
     descend(state_, 0);
     const bool is_timed = std::isfinite(limits_.seconds);
-    if (is_timed || record_.goal() > limits_.hardest) {
-      bound_cheaply(is_timed ? d_ * d_ / 4 : 3);
-    } else if (record_.goal() > 0 && d_ > 3 && record_.goal() <= 4 * (d_ - 3)) {
+    const Index goal = record_.goal();
+    if (goal == 0) return;
+    if (is_timed || goal > limits_.hardest) {
+      bound_cheaply();
+      descend_again(limits_.hardest > 0 ? 3 : 0);
+    } else if (goal + 12 <= 4 * d_ && !suits_circuits()) {
       pack_circuits(state_);
     }
-    // Under a time limit the lower bound rises in passes, each with a higher ceiling.
     while (record_.goal() > 0 && record_.goal() <= limits_.hardest) {
-      const Index lower = record_.proved();
-      if (is_timed) record_.set_ceiling(lower + 1 + (record_.goal() - lower) / 4);
-      reach_goal();
+      if (is_timed) record_.set_ceiling(next_ceiling());
+      // A lighter record is worth a twentieth of the time that the proof would take.
+      const double attempts =
+          seconds_to_prove(d_, record_.goal()) / 20 / seconds_by_descent(d_, vectors_.size());
+      if (d_ > 3) descend_again(std::min<double>(attempts, d_ * d_));
+      if (record_.goal() > 0) reach_goal();
       record_.set_ceiling(limits_.ceiling);
     }
   }
 
  private:
-  void bound_cheaply(std::size_t fruitless_descents) {
-    if (record_.goal() == 0) return;
+  // Under a time limit the lower bound rises in passes, so that each one that ends is a gain.
+  Index next_ceiling() const {
+    const Index lower = record_.proved();
+    const Index in_reach = hardest_within(state_.context.deadline.seconds_left() / 4, d_);
+    const Index step = std::max(minus(in_reach, lower) / 2, lower / 8) + 1;
+    return std::min(lower + step, record_.goal());
+  }
+
+  void bound_cheaply() {
     // A packing takes a pass over all rows for each pivot.
     const std::size_t shares = vectors_.size() / (100 * d_);
     if (shares > 1 && record_.goal() > 4 * shares) {
@@ -108,12 +90,16 @@ class Strategy {
     } else {
       pack_circuits(state_);
     }
-    for (unsigned attempt = 1, last_gain = 0;
-         attempt <= last_gain + fruitless_descents && record_.goal() > 0; ++attempt) {
+  }
+
+  // Until so many attempts in a row have gained nothing.
+  void descend_again(double patience) {
+    for (unsigned last_gain = attempt_;
+         attempt_ + 1 - last_gain <= patience && record_.goal() > 0;) {
       const Index before = record_.weight();
       state_.context.deadline.check();
-      descend(state_, attempt);
-      if (record_.weight() < before) last_gain = attempt;
+      descend(state_, ++attempt_);
+      if (record_.weight() < before) last_gain = attempt_;
     }
   }
 
@@ -128,10 +114,16 @@ class Strategy {
     }
   }
 
+  bool suits_circuits() const {
+    return d_ > 4 && seconds_by_circuits(d_, record_.goal()) < seconds_by_boxes(d_, record_.goal());
+  }
+
   void reach_goal() {
-    static const double pivots = knob("PIV", 0);
-    if (!(pivots > 0 && search_circuits(state_, pivots)))
+    const double most_pivots =
+        64.0 * d_ + seconds_by_boxes(d_, record_.goal()) / seconds_by_pivot(d_, vectors_.size());
+    if (!suits_circuits() || !search_circuits(state_, most_pivots)) {
       search_boxes(state_, limits_.may_race ? available_workers() : 1);
+    }
     record_.prove(record_.goal());
   }
 
@@ -140,6 +132,7 @@ class Strategy {
   State& state_;
   Record& record_;
   std::size_t d_;
+  unsigned attempt_ = 0;
 };
 
 }  // namespace
@@ -162,13 +155,20 @@ WeightBounds search_within(const Vectors& vectors, const SearchLimits& limits, C
   } catch (const Deadline::Passed&) {  // NOLINT(bugprone-empty-catch): what is proved stands
   }
   const Record& record = state.record;
-  const Halfspace best = record.exact().empty() ? make_exact(frame, record.rough())
+  const Halfspace best = record.exact().empty() ? halfspace_near(frame, as_integers(record.rough()))
                                                 : Halfspace{record.weight(), record.exact()};
   return {fixed + record.proved(), fixed + static_cast<Index>(best.weight),
           frame.to_input(best.direction)};
 }
 
 }  // namespace search
+
+Index hardest_within(double seconds, std::size_t dimension) {
+  const auto is_within = [&](Index goal) {
+    return search::seconds_to_prove(dimension, goal) <= seconds;
+  };
+  return *std::ranges::partition_point(std::views::iota(Index{2}, Index{kMaxRows}), is_within) - 1;
+}
 
 WeightBounds search_directions(const Vectors& vectors, const SearchLimits& limits) {
   const search::Deadline deadline(limits.seconds);

@@ -1,4 +1,12 @@
 // The least weight of vectors in a closed halfspace through the origin, in any dimension.
+//
+// The parts are in search/. A frame evens the vectors out, and a descent finds a light halfspace.
+// Branch and bound then shows that none is lighter, or finds one: over circuits if the weight is
+// small for the dimension, and else over boxes of directions. Floats only discard what their error
+// bounds show cannot matter; ties and near ties are settled in integers.
+//
+// O(n d) memory. The problem is NP-hard in the dimension (Johnson and Preparata 1978): each one
+// more costs about seven times as much. In three dimensions the time is about O(n log n).
 #pragma once
 
 #include <cmath>
@@ -30,6 +38,9 @@ struct WeightBounds {
 };
 
 WeightBounds search_directions(const Vectors& vectors, const SearchLimits& limits = {});
+
+// About the greatest least weight that a search can confirm in so much time, if all weights are 1.
+Index hardest_within(double seconds, std::size_t dimension);
 
 inline Index least_weight(const Vectors& vectors) {
   return search_directions(vectors, {.may_race = true}).upper;

@@ -62,9 +62,14 @@ bool is_zero(const Direction& direction) {
   return std::ranges::all_of(direction, [](const Integer& value) { return value.sign() == 0; });
 }
 
-void round_direction(const Direction& direction, double* first, std::size_t stride) {
+int bit_width(const Direction& direction) {
   int widest = 0;
   for (const Integer& value : direction) widest = std::max(widest, value.bit_width());
+  return widest;
+}
+
+void round_direction(const Direction& direction, double* first, std::size_t stride) {
+  const int widest = bit_width(direction);
   for (std::size_t j = 0; j < direction.size(); ++j) {
     const int dropped = std::max(direction[j].bit_width() - 62, 0);
     const auto leading = static_cast<std::int64_t>((direction[j] >> dropped).low_bits());

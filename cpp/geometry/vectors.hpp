@@ -14,6 +14,7 @@ namespace leadline {
 using Direction = IntegerVector;
 
 bool is_zero(const Direction& direction);
+int bit_width(const Direction& direction);  // of its largest coordinate
 
 // Any vector may be zero, or parallel to others, and all may lie in a subspace.
 struct Vectors {

@@ -5,6 +5,12 @@ from .depth.bagdistance import bagdistance, bagdistance_cutoff
 from .depth.centerpoint import Centerpoint, centerpoint
 from .depth.contours import depth_contours
 from .depth.halfspace import halfspace_depth
+from .depth.halfspace_bounds import (
+    ApproximateCenterpoint,
+    DepthBounds,
+    approximate_centerpoint,
+    halfspace_depth_bounds,
+)
 from .depth.ham_sandwich import HamSandwichCut, ham_sandwich_cut
 from .depth.regions import DepthRegion, TukeyMedian, depth_region, tukey_median
 from .regression.fit import LinearFit
@@ -22,9 +28,11 @@ from .regression.slopes import (
 from .regression.trends import MannKendallResult, Trends, mann_kendall
 
 __all__ = [
+    "ApproximateCenterpoint",
     "Bagplot",
     "Centerpoint",
     "ConvergenceError",
+    "DepthBounds",
     "DepthRegion",
     "HamSandwichCut",
     "LADFit",
@@ -36,6 +44,7 @@ __all__ = [
     "TheilSenFit",
     "Trends",
     "TukeyMedian",
+    "approximate_centerpoint",
     "bagdistance",
     "bagdistance_cutoff",
     "bagplot",
@@ -43,6 +52,7 @@ __all__ = [
     "depth_contours",
     "depth_region",
     "halfspace_depth",
+    "halfspace_depth_bounds",
     "ham_sandwich_cut",
     "least_absolute_deviations",
     "least_median_of_squares",

@@ -41,17 +41,14 @@ class CircuitSearch {
     for (const Index row : waiting) separator_.set_active(row, false);
 
     while (packing.weight < record_.goal()) {
-      const Separator::Outcome outcome = separator_.solve(outside_);
-      std::vector<Index> open = separator_.circuit();
-      std::erase_if(open, [&](Index row) { return is_outside_[row]; });
-      touched.insert(touched.end(), open.begin(), open.end());
-      if (outcome == Separator::Outcome::circuit) {
+      std::vector<Index> open = separator_.find_circuit(outside_);
+      if (!open.empty()) {
+        std::erase_if(open, [&](Index row) { return is_outside_[row]; });
+        touched.insert(touched.end(), open.begin(), open.end());
         packing.weight = open.empty() ? record_.goal() : packing.weight + spend(open);
         if (packing.branches.empty() || open.size() < packing.branches.size())
           packing.branches = open;
         if (outside_.empty() && inside == 0) record_.prove(packing.weight);
-      } else if (!open.empty()) {
-        separator_.set_active(open.back(), false);
       } else if (!waiting.empty()) {
         separator_.set_active(waiting.back(), true);
         waiting.pop_back();
@@ -71,14 +68,15 @@ class CircuitSearch {
     if (static_cast<double>(separator_.pivots()) > most_pivots_) return false;
     const Packing packing = pack(inside);
     if (packing.weight >= record_.goal()) return true;
-    if (packing.branches.empty()) return false;
 
+    Progress progress(static_cast<double>(packing.branches.size()));
     for (const Index row : packing.branches) {
       separator_.set_active(row, false);
       if (!explore(inside + rows_.weights[row])) return false;
       separator_.set_active(row, true);
       is_outside_[row] = true;
       outside_.push_back(row);
+      progress.advance();
     }
     for (const Index row : packing.branches) is_outside_[row] = false;
     outside_.resize(outside_.size() - packing.branches.size());

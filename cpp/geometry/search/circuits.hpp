@@ -16,7 +16,7 @@ namespace leadline::search {
 void pack_circuits(State& state);
 
 // Whether it has shown that no halfspace is lighter than the record's goal. It gives up after so
-// many pivots, or at a near tie that floats cannot certify.
+// many pivots.
 bool search_circuits(State& state, double most_pivots);
 
 }  // namespace leadline::search

@@ -14,6 +14,7 @@ class Deadline {
   explicit Deadline(double seconds = HUGE_VAL) : end_(now() + seconds) {}
 
   bool is_set() const { return std::isfinite(end_); }
+  double seconds_left() const { return end_ - now(); }
 
   // A checkpoint that also throws Passed.
   void check() const {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <numeric>
 
+#include "geometry/search/cost.hpp"
 #include "support/random.hpp"
 
 namespace leadline::search {
@@ -54,7 +55,7 @@ void descend(State& state, unsigned attempt) {
   normalize(direction);
   shake(direction, attempt == 0 ? 0.01F : angle, random);
 
-  const std::size_t steps = d <= 3 ? 1 : std::min<std::size_t>(3 * (d - 2) * (d - 2), 300);
+  const std::size_t steps = static_cast<std::size_t>(descent_steps(d));
   const float cooling = std::pow(0.02F, 1 / static_cast<float>(steps));
   const float typical_height = 1.25F / static_cast<float>(d);
   for (std::size_t step = 1;; ++step, angle *= cooling) {

@@ -1,10 +1,10 @@
 // The exact solver for boxes that floats cannot resolve, since many boundaries meet in or near
 // them.
 //
-// If the undecided rows are all orthogonal to one direction, turning it slightly decides only them:
-// that is the same problem in one dimension fewer. If they are nearly so, the walls of the box join
-// them as vectors too heavy to be let inside. A few such vectors go to the recursion; many get a
-// search of their own, whose frame magnifies what floats could not see.
+// If the undecided rows are all orthogonal to a direction in the box, turning it slightly decides
+// only them: that is the same problem in fewer dimensions. If they are nearly so, the walls of the
+// box join them as vectors too heavy to be let inside. A few such vectors go to the recursion; many
+// get a search of their own, whose frame magnifies what floats could not see.
 #pragma once
 
 #include "geometry/search/state.hpp"

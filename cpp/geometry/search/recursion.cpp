@@ -13,7 +13,7 @@ Plane as_plane(const std::vector<Direction>& vectors) {
   Numbers x;
   Numbers y;
   for (const Direction& vector : vectors) {
-    const int exponent = -std::max(vector[0].bit_width(), vector[1].bit_width());
+    const int exponent = -bit_width(vector);
     x.push_back(Dyadic{vector[0], exponent});
     y.push_back(Dyadic{vector[1], exponent});
   }
@@ -166,8 +166,9 @@ double recursion_steps(std::size_t size, std::size_t dimension) {
   return steps;
 }
 
-Direction tilted(Direction direction, const Direction& toward, std::span<const Direction> vectors) {
-  int shift = 0;
+Direction tilted(Direction direction, const Direction& toward, std::span<const Direction> vectors,
+                 int bits) {
+  int shift = bit_width(toward) - bit_width(direction) + 1 + bits;
   for (const Direction& vector : vectors) {
     const Integer height = dot(direction, vector);
     const Integer change = dot(toward, vector);
@@ -175,7 +176,7 @@ Direction tilted(Direction direction, const Direction& toward, std::span<const D
     shift = std::max(shift, change.bit_width() - height.bit_width() + 2);
   }
   for (std::size_t j = 0; j < direction.size(); ++j) {
-    direction[j] = (direction[j] << shift) + toward[j];
+    direction[j] = (direction[j] << std::max(shift, 0)) + (toward[j] << std::max(-shift, 0));
   }
   return direction;
 }

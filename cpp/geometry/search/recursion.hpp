@@ -45,7 +45,9 @@ Halfspace lightest_by_recursion(const Vectors& vectors);
 // About how many vectors the recursion handles in all.
 double recursion_steps(std::size_t size, std::size_t dimension);
 
-// Turns `direction` toward another, so little that only vectors orthogonal to it change side.
-Direction tilted(Direction direction, const Direction& toward, std::span<const Direction> vectors);
+// Turns `direction` toward another, so little that only vectors orthogonal to it change side. The
+// turn is as large as that allows, so as to survive rounding, but under 2^-bits in each coordinate.
+Direction tilted(Direction direction, const Direction& toward, std::span<const Direction> vectors,
+                 int bits = 0);
 
 }  // namespace leadline::search

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "geometry/search/exact_separator.hpp"
+
 namespace leadline::search {
 namespace {
 
@@ -37,14 +39,17 @@ void Separator::start_afresh() {
   }
 }
 
-Separator::Outcome Separator::solve(std::span<const Index> preferred) {
-  const Outcome outcome = iterate(preferred);
-  if (outcome != Outcome::unsure) return outcome;
+std::vector<Index> Separator::find_circuit(std::span<const Index> preferred) {
+  if (iterate(preferred)) return circuit_;
   start_afresh();
-  return iterate({});
+  if (iterate({})) return circuit_;
+  std::vector<Index> likely = basis_;
+  std::erase_if(likely, [&](Index row) { return !is_active(row); });
+  return find_circuit_exactly(state_, [&](Index row) { return is_active(row); }, likely);
 }
 
-Separator::Outcome Separator::iterate(std::span<const Index> preferred) {
+// Whether it has reached a certain answer.
+bool Separator::iterate(std::span<const Index> preferred) {
   circuit_.clear();
   for (std::size_t step = 0; step < 50 * d_; ++step) {
     if (++pivots_ % 16 == 0) state_.context.deadline.check();
@@ -57,14 +62,14 @@ Separator::Outcome Separator::iterate(std::span<const Index> preferred) {
                           direction_);
       entering = find_highest<isa>(heights_.data(), penalties_.data(), rows_.size);
     });
-    if (!is_active(entering) || heights_[entering] < -rows_.margin()) return Outcome::separated;
+    if (!is_active(entering) || heights_[entering] < -rows_.margin()) return true;
     float highest = 0;
     for (const Index row : preferred) {
       if (heights_[row] > highest) highest = heights_[entering = row];
     }
     if (!enter(entering)) break;
   }
-  return Outcome::unsure;
+  return false;
 }
 
 // Finds the direction that the basis suggests, and returns the value of its artificial columns.
@@ -74,9 +79,10 @@ double Separator::price() {
     if (is_active(basis_[i])) continue;
     for (std::size_t j = 0; j <= d_; ++j) duals_[j] += inverse(i, j);
   }
-  double largest = 1e-300;
+  double largest = 0;
   for (std::size_t j = 0; j < d_; ++j) largest = std::max(largest, std::abs(duals_[j]));
-  for (std::size_t j = 0; j < d_; ++j) direction_[j] = static_cast<float>(duals_[j] / largest);
+  for (std::size_t j = 0; j < d_; ++j)
+    direction_[j] = largest > 0 ? static_cast<float>(duals_[j] / largest) : 1;
   return std::isfinite(std::reduce(duals_.begin(), duals_.end())) ? duals_[d_] : 0;
 }
 
@@ -117,13 +123,11 @@ bool Separator::enter(Index row) {
   return true;
 }
 
-Separator::Outcome Separator::certify_circuit() {
+bool Separator::certify_circuit() {
   for (std::size_t i = 0; i <= d_; ++i) {
     if (is_active(basis_[i]) && inverse(i, d_) > kNegligible) circuit_.push_back(basis_[i]);
   }
-  const bool is_sure =
-      (circuit_.size() > d_ && surely_surrounds_origin()) || exactly_surrounds_origin();
-  return is_sure ? Outcome::circuit : Outcome::unsure;
+  return (circuit_.size() > d_ && surely_surrounds_origin()) || exactly_surrounds_origin();
 }
 
 // With X the computed inverse of the true basis B, and e = ‖I - X B‖ < 1/2 in the maximum norm, the

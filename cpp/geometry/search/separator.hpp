@@ -14,18 +14,14 @@ namespace leadline::search {
 
 class Separator {
  public:
-  enum class Outcome { separated, circuit, unsure };
-
   explicit Separator(State& state);
 
   bool is_active(Index row) const { return row != kArtificial && penalties_[row] == 0; }
   void set_active(Index row, bool is_active) { penalties_[row] = is_active ? 0 : -HUGE_VALF; }
 
-  // Rows in `preferred` enter first. Directions on the way are offered to the record.
-  Outcome solve(std::span<const Index> preferred);
-
-  // After a circuit, its rows; after "unsure", any rows that seemed to form one.
-  const std::vector<Index>& circuit() const { return circuit_; }
+  // A circuit of active rows. If there is none, the record is offered a halfspace that holds no
+  // active row, and the result is empty. The `preferred` rows, which must be active, enter first.
+  std::vector<Index> find_circuit(std::span<const Index> preferred);
 
   std::size_t pivots() const { return pivots_; }
 
@@ -34,11 +30,11 @@ class Separator {
 
   double& inverse(std::size_t i, std::size_t j) { return inverse_[i * (d_ + 1) + j]; }
   void start_afresh();
-  Outcome iterate(std::span<const Index> preferred);
+  bool iterate(std::span<const Index> preferred);
   double price();
   void load_column(Index row);
   bool enter(Index row);
-  Outcome certify_circuit();
+  bool certify_circuit();
   bool surely_surrounds_origin();
   bool exactly_surrounds_origin();
 

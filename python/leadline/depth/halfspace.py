@@ -23,6 +23,9 @@ def halfspace_depth(
     Rows equal to the point count. So a row has a depth of at least 1/n, and a point outside the
     convex hull has depth 0.
 
+    The time grows about sevenfold with each dimension, and with the depth. A point that would take
+    hours is refused at once with a ValueError: see `halfspace_depth_bounds`.
+
     Parameters
     ----------
     data : (n, d) table, or n values
