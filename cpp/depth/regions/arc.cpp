@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -13,17 +14,61 @@
 namespace leadline::regions {
 namespace {
 
-using Values = std::vector<double>;
+using Values = Buffer<double>;
 
 // After this many splits every other one is random, which no input can keep lopsided.
 constexpr int kTrustedSplits = 24;
 
-Values heights_over(const Plane& points, const Halfplane& base, std::span<const Index> rows) {
-  Values heights(rows.size());
-  interruptible_for(rows.size(), [&](std::size_t i) {
-    heights[i] = rows[i] == base.through ? 0 : points.cross(base.along, {base.through, rows[i]});
+// The rows of an arc, with their coordinates gathered for the kernels.
+class Patch {
+ public:
+  Patch(const Plane& plane, const Arc& whole)
+      : points(plane), arc(whole), x_(arc.rows.size()), y_(arc.rows.size()) {
+    const auto x = points.x().rounded();
+    const auto y = points.y().rounded();
+    interruptible_for(x_.size(), [&](std::size_t i) {
+      x_[i] = x[arc.rows[i]];
+      y_[i] = y[arc.rows[i]];
+    });
+  }
+
+  Values heights_over(const Halfplane& base) const {
+    checkpoint();
+    const auto x = points.x().rounded();
+    const auto y = points.y().rounded();
+    const auto [tail, head] = base.along;
+    // Rounded coordinates vouch for nothing.
+    const double run = points.is_wide() ? NAN : x[head] - x[tail];
+    const FloatLine line{x[base.through], y[base.through], run, y[head] - y[tail]};
+    Values heights(x_.size());
+    const Buffer<Index> unsure(x_.size());
+    const std::size_t doubts = dispatch([&]<Isa isa> {
+      return estimate_heights<isa>(x_.data(), y_.data(), x_.size(), line, heights.data(),
+                                   unsure.data());
+    });
+    interruptible_for(doubts, [&](std::size_t i) {
+      const Index row = arc.rows[unsure[i]];
+      heights[unsure[i]] =
+          is_named_by(base, row) ? 0 : points.cross(base.along, {base.through, row});
+    });
+    return heights;
+  }
+
+  const Plane& points;
+  const Arc& arc;
+
+ private:
+  Values x_;
+  Values y_;
+};
+
+// The height of the given level, among those of the arc's rows.
+double level_among(const Arc& arc, const Values& heights, Index count) {
+  checkpoint();
+  const Values scratch(heights.size());
+  return dispatch([&]<Isa isa> {
+    return select_value<isa>(heights.data(), heights.size(), count - 1 - arc.below, scratch.data());
   });
-  return heights;
 }
 
 // Estimates outside the range belong to values strictly outside that of the given estimates.
@@ -36,41 +81,32 @@ struct Range {
     return size < 0x1p500 ? 8 * kEstimateAccuracy * size + Bounded::kUnderflow * scale : NAN;
   }
 
-  bool is_above(double value) const { return value < floor; }
-  bool is_below(double value) const { return value > ceiling; }
-
   double floor;  // NaN, which shuts out nothing, where estimates may have overflowed
   double ceiling;
 };
 
 // The arc's rows without those whose greatest height is under the range, or least height over it.
 Arc keep_within(const Arc& arc, const Range& range, const Values& least, const Values& greatest) {
-  const auto rows = std::make_unique_for_overwrite<Index[]>(arc.rows.size());
-  std::size_t kept = 0;
+  const Buffer<Index> rows(arc.rows.size());
   Index below = arc.below;
-  interruptible_for(arc.rows.size(), [&](std::size_t i) {
-    const Index is_under = range.is_above(greatest[i]);
-    const Index is_over = range.is_below(least[i]);
-    rows[kept] = arc.rows[i];
-    kept += 1 - is_under - is_over;
-    below += is_under;
+  const std::size_t kept = dispatch([&]<Isa isa> {
+    return keep_between<isa>(arc.rows.data(), least.data(), greatest.data(), rows.size(),
+                             range.floor, range.ceiling, rows.data(), below);
   });
-  return {nullptr, nullptr, {rows.get(), rows.get() + kept}, below, arc.splits + 1};
+  return {nullptr, nullptr, rows.first(kept), below, arc.splits + 1};
 }
 
-// The levels in a direction inside the arc. `near` is a row close to them.
-std::shared_ptr<const Direction> find_levels(const Plane& points, const Arc& arc, const Edge& near,
-                                             Counts counts) {
+// The levels in a direction inside the arc. `near` passes close to them.
+std::shared_ptr<const Direction> find_levels(const Patch& patch, const Edge& near, Counts counts) {
   const Pair along = near.halfplane.along;
-  const Values heights = heights_over(points, near.halfplane, arc.rows);
-  const double first = nth_smallest(heights, counts.first - 1 - arc.below);
-  const double last =
-      counts.size() == 1 ? first : nth_smallest(heights, counts.last - 1 - arc.below);
-  Arc close = keep_within(arc, {first, last}, heights, heights);
+  const Values heights = patch.heights_over(near.halfplane);
+  const double first = level_among(patch.arc, heights, counts.first);
+  const double last = counts.size() == 1 ? first : level_among(patch.arc, heights, counts.last);
+  const Arc close = keep_within(patch.arc, {first, last}, heights, heights);
   sort_exactly(std::span(close.rows), [&](Index row, Index pivot) {
-    return row == pivot ? 0 : points.cross(along, {pivot, row});
+    return is_named_by({along, pivot}, row) ? 0 : patch.points.cross(along, {pivot, row});
   });
-  const auto begin = close.rows.begin() + (counts.first - 1 - close.below);
+  const Index* const begin = close.rows.begin() + (counts.first - 1 - close.below);
   return std::make_shared<Direction>(
       Direction{along, near.quarter, counts.first, {begin, begin + counts.size()}});
 }
@@ -81,9 +117,8 @@ struct End {
   Values heights;
 };
 
-End end_at(const Plane& points, const Arc& arc, std::shared_ptr<const Direction> levels,
-           Index count) {
-  Values heights = heights_over(points, levels->at(count).halfplane, arc.rows);
+End end_at(const Patch& patch, std::shared_ptr<const Direction> levels, Index count) {
+  Values heights = patch.heights_over(levels->at(count).halfplane);
   return {std::move(levels), std::move(heights)};
 }
 
@@ -91,16 +126,16 @@ End end_at(const Plane& points, const Arc& arc, std::shared_ptr<const Direction>
 // than the k-th of their greatest.
 Arc part_of(const Arc& arc, const End& from, const End& to, Counts counts) {
   const double factor = balance(from.heights, to.heights);
-  Values least(arc.rows.size());
-  Values greatest(arc.rows.size());
+  const Values least(arc.rows.size());
+  const Values greatest(arc.rows.size());
   for (std::size_t i = 0; i < least.size(); ++i) {
     const double start = from.heights[i];
     const double end = factor * to.heights[i];
     least[i] = std::min(start, end);
     greatest[i] = std::max(start, end);
   }
-  const Range range(nth_smallest(least, counts.first - 1 - arc.below),
-                    nth_smallest(greatest, counts.last - 1 - arc.below), std::max(factor, 1.0));
+  const Range range(level_among(arc, least, counts.first), level_among(arc, greatest, counts.last),
+                    std::max(factor, 1.0));
   Arc part = keep_within(arc, range, least, greatest);
   part.from = from.levels;
   part.to = to.levels;
@@ -131,15 +166,16 @@ Pair random_direction(const Plane& points, const Arc& arc, const End& from, cons
 }  // namespace
 
 std::vector<Arc> quarter_arcs(const Cloud& cloud, Counts counts) {
-  const Plane& points = cloud.points();
-  const Arc circle{nullptr, nullptr, identity_order(cloud.size())};
+  const Arc circle{nullptr, nullptr, Buffer<Index>(cloud.size())};
+  std::iota(circle.rows.begin(), circle.rows.end(), Index{0});
+  const Patch patch(cloud.points(), circle);
   const std::size_t grain = cloud.size() < 10'000 ? 4 : 1;
   std::array<End, 4> ends;
   parallel_for(4, grain, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
       const Pair axis = cloud.axes()[i % 2];
       const Edge near{{i < 2 ? axis : reversed(axis), 0}, static_cast<int>(i)};
-      ends[i] = end_at(points, circle, find_levels(points, circle, near, counts), counts.first);
+      ends[i] = end_at(patch, find_levels(patch, near, counts), counts.first);
     }
   });
   std::vector<Arc> arcs(4);
@@ -153,8 +189,9 @@ std::vector<Arc> quarter_arcs(const Cloud& cloud, Counts counts) {
 
 std::vector<Arc> test_or_split(const Plane& points, const Arc& arc, const Corner& corner,
                                Index count, Counts kept) {
-  const End from = end_at(points, arc, arc.from, count);
-  const End to = end_at(points, arc, arc.to, count);
+  const Patch patch(points, arc);
+  const End from = end_at(patch, arc.from, count);
+  const End to = end_at(patch, arc.to, count);
   const auto seen_from = [&](const End& end) {
     return Heights{end.heights, height_of(points, end.levels->at(count).halfplane, corner)};
   };
@@ -166,7 +203,7 @@ std::vector<Arc> test_or_split(const Plane& points, const Arc& arc, const Corner
   const auto aimed = is_trusted ? direction_inside(points, arc, culprits) : std::nullopt;
   const Pair along = aimed ? *aimed : random_direction(points, arc, from, to);
   const Edge near{{along, along.first}, arc.from->quarter};
-  const End middle = end_at(points, arc, find_levels(points, arc, near, kept), count);
+  const End middle = end_at(patch, find_levels(patch, near, kept), count);
   std::vector<Arc> parts;
   parts.push_back(part_of(arc, from, middle, kept));
   parts.push_back(part_of(arc, middle, to, kept));

@@ -8,6 +8,7 @@
 #include <memory>
 #include <vector>
 
+#include "depth/regions/kernels.hpp"
 #include "depth/regions/outline.hpp"
 
 namespace leadline::regions {
@@ -36,7 +37,7 @@ struct Direction {
 struct Arc {
   std::shared_ptr<const Direction> from;
   std::shared_ptr<const Direction> to;  // less than half a turn to the left
-  std::vector<Index> rows;
+  Buffer<Index> rows;
   Index below = 0;  // the number of unlisted rows that stay below
   int splits = 0;   // that led to it
 };

@@ -20,7 +20,6 @@ struct Bound {
   double size;  // of the terms of the intercept
 
   Halfplane halfplane() const { return {along, along.first}; }
-  bool joins(Index row) const { return along.first == row || along.second == row; }
 };
 
 // `side` is 1 for a bound from below and -1 for one from above, which is mirrored to be alike.
@@ -58,9 +57,7 @@ class Envelope {
     const double error =
         0x1p-48 * (a.size + b.size + c.size) * (std::abs(a.slope) + std::abs(c.slope));
     if (std::abs(bulge) > error + Bounded::kUnderflow && std::isfinite(bulge)) return bulge < 0;
-    for (const Index row : {b.along.first, b.along.second}) {
-      if (a.joins(row) && c.joins(row)) return true;
-    }
+
     return side_of(points, c.halfplane(), {a.halfplane(), b.halfplane()}) <= 0;
   }
 

@@ -4,41 +4,18 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
-#include <memory>
+
 #include <vector>
 
-#include "exact/staged.hpp"
 #include "support/job.hpp"
 #include "support/sorting.hpp"
 
 namespace leadline::regions {
 namespace {
 
-// The moment at which a row passes the point, as the bits of the ratio of its two distances from
-// it. The last bit is set if it sinks, so that at one moment rows rise first.
-using Moment = std::uint64_t;
-
-constexpr double kSlack = 8 * kEstimateAccuracy;
-constexpr double kHuge = 0x1p1000;
 constexpr int kMantissaBits = 52;
 
 bool sinks(Moment moment) { return (moment & 1) != 0; }
-
-// Bounds from above a row's height over the point.
-class Clearance {
- public:
-  explicit Clearance(double point)
-      : point_(std::max(std::min(point, kHuge) * (1 - kSlack) - Bounded::kUnderflow, 0.0)) {}
-
-  double operator()(double row) const {
-    const double bounded = std::max(row, -kHuge);
-    const double size = std::abs(bounded);
-    return bounded + std::max(kSlack * size, std::min(size, Bounded::kUnderflow)) - point_;
-  }
-
- private:
-  double point_;
-};
 
 // The lowest count seen so far that falls short. Of equal ones it keeps the most central, so that
 // arcs are split evenly.
@@ -69,7 +46,7 @@ class Lowest {
 class Buckets {
  public:
   Buckets(std::size_t moments, Moment middle)
-      : bits_(std::clamp(static_cast<int>(std::bit_width(moments)) - 1, 0, 12)),
+      : bits_(std::clamp(static_cast<int>(std::bit_width(moments)) - 2, 0, 12)),
         shift_(kMantissaBits + 4 - bits_),
         first_(static_cast<std::int64_t>(middle >> shift_) - (size() / 2)) {}
 
@@ -153,7 +130,8 @@ double balance(std::span<const double> first, std::span<const double> second) {
   };
   double sum = 0;
   double terms = 0;
-  for (std::size_t i = 0; i < first.size(); i += 1 + first.size() / 256) {
+  for (std::size_t i = 0; i < first.size();
+       i += 1 + first.size() / (first.size() < 4096 ? 64 : 512)) {
     if (first[i] == 0 || second[i] == 0) continue;
     sum += logarithm(first[i]) - logarithm(second[i]);
     ++terms;
@@ -163,29 +141,18 @@ double balance(std::span<const double> first, std::span<const double> second) {
 
 std::optional<std::pair<Index, Index>> find_shortfall(Heights from, Heights to, Index needed) {
   const std::size_t size = from.rows.size();
-  const auto moments = std::make_unique_for_overwrite<Moment[]>(size);
-  const auto positions = std::make_unique_for_overwrite<Index[]>(size);
-  const Clearance at_start(from.point);
-  const Clearance at_end(to.point);
-  std::size_t passing = 0;
-  Index under_at_start = 0;
-  Index under_throughout = 0;
-  interruptible_for(size, [&](std::size_t i) {
-    const double start = at_start(from.rows[i]);
-    const double end = at_end(to.rows[i]);
-    const Index starts_under = start <= 0;
-    const Index ends_under = end <= 0;
-    moments[passing] = (std::bit_cast<Moment>(std::abs(start / end)) | 1) - starts_under;
-    positions[passing] = i;
-    passing += starts_under ^ ends_under;
-    under_at_start += starts_under;
-    under_throughout += starts_under & ends_under;
+  const Buffer<Moment> moments(size);
+  const Buffer<Index> positions(size);
+  const Passes found = dispatch([&]<Isa isa> {
+    return list_passes<isa>(from.rows.data(), to.rows.data(), size, from.point, to.point,
+                            moments.data(), positions.data());
   });
-  if (under_throughout >= needed) return std::nullopt;
+  if (found.under_throughout >= needed) return std::nullopt;
+  checkpoint();
 
-  const std::span<const Moment> passes(moments.get(), passing);
+  const std::span<const Moment> passes(moments.data(), found.size);
   const auto middle = std::bit_cast<Moment>(balance(from.rows, to.rows));
-  const auto low = find_low_moment(passes, under_at_start, needed, middle);
+  const auto low = find_low_moment(passes, found.under_at_start, needed, middle);
   if (!low) return std::nullopt;
   const auto [rising, sinking] = neighbours_of(passes, *low);
   return {{positions[rising], positions[sinking]}};

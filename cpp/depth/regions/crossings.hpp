@@ -5,13 +5,13 @@
 #include <span>
 #include <utility>
 
-#include "support/index.hpp"
+#include "depth/regions/kernels.hpp"
 
 namespace leadline::regions {
 
 // Estimates (see staged.hpp) of heights over a level, at one end of an arc.
 struct Heights {
-  std::span<const double> rows;
+  const Buffer<double>& rows;
   double point = 0;  // not negative
 };
 

@@ -11,8 +11,12 @@ bool plainly_touches(const Halfplane& base, const Corner& corner) {
     return edge.through == base.through && edge.along.first == base.along.first &&
            edge.along.second == base.along.second;
   };
-  return is_base(corner.in) || is_base(corner.out) ||
-         (corner.in.through == base.through && corner.out.through == base.through);
+  const auto is_on_all = [&](Index point) {
+    return is_named_by(corner.in, point) && is_named_by(corner.out, point) &&
+           is_named_by(base, point);
+  };
+  return is_base(corner.in) || is_base(corner.out) || is_on_all(base.through) ||
+         is_on_all(base.along.first) || is_on_all(base.along.second);
 }
 
 template <class Top, class Bottom>

@@ -14,6 +14,12 @@ struct Halfplane {
   Index through;
 };
 
+// Whether the indices alone show the point to be on the line.
+inline bool is_named_by(const Halfplane& line, Index point) {
+  const auto is_an_end = [&](Index i) { return i == line.along.first || i == line.along.second; };
+  return point == line.through || (is_an_end(point) && is_an_end(line.through));
+}
+
 // Where one edge ends and the next begins. The second must turn left of the first.
 struct Corner {
   Halfplane in;

@@ -51,7 +51,8 @@ Guess guess_around(const Cloud& cloud, Index rows) {
   const Cloud sample = cloud.sample(cloud.size() / kThinning);
   const Bracket found = regions_around(sample, clamped(share * sample.size(), 1, sample.size()));
   const Guess guess = scaled_up(found.outer.count, sample, cloud);
-  return {guess.count, 0.7 * guess.error};
+  // Rows that are all on their hull stay so in a sample.
+  return {found.outer.count == 1 ? 1 : guess.count, 0.7 * guess.error};
 }
 
 // Narrows `deepest` and `most`, its upper bound, as far as one search's counts allow. Trying the
@@ -91,7 +92,7 @@ class Secant {
     const double stride = std::max(std::abs(excess) / slope_, 1.0);
     stride_ = has_stalled ? std::max(4 * stride_, stride) : stride;
     stalls_ += std::abs(excess) > 0.5 * std::abs(excess_) ? 1 : 0;
-    next_ = count + std::copysign(stride_, excess);
+    next_ = std::clamp(count + std::copysign(stride_, excess), count / 2, 2 * count);
     count_ = count;
     excess_ = excess;
   }
@@ -148,7 +149,8 @@ Bracket regions_around(const Cloud& cloud, Index rows) {
     }
 
     Region region{count, search->region(count)};
-    const auto is_inside = Locator(cloud.points(), region.polygon).contains(between);
+    const auto is_inside = count == 1 ? std::vector<std::uint8_t>(between.size(), 1)
+                                      : Locator(cloud.points(), region.polygon).contains(between);
     const Index inside = bracket.inner_rows + std::ranges::count(is_inside, 1);
     const bool is_outer = inside >= rows;
     (is_outer ? bracket.outer : bracket.inner) = std::move(region);

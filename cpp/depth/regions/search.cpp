@@ -5,6 +5,7 @@
 #include <mutex>
 #include <utility>
 
+#include "depth/regions/level_walk.hpp"
 #include "support/job.hpp"
 
 namespace leadline::regions {
@@ -34,16 +35,23 @@ class Cutter {
 
   // Depth first, so that few rows are held at a time.
   void finish(const Arc& arc) {
-    std::vector<Arc> pending = step(arc, {count_, count_});
+    std::vector<Arc> pending = walk_or_step(arc);
     while (!pending.empty()) {
-      checkpoint();
-      std::vector<Arc> parts = step(pending.back(), {count_, count_});
+      std::vector<Arc> parts = walk_or_step(pending.back());
       pending.pop_back();
       std::ranges::move(parts, std::back_inserter(pending));
     }
   }
 
  private:
+  std::vector<Arc> walk_or_step(const Arc& arc) {
+    if (arc.rows.size() > kRowsToWalk) return step(arc, {count_, count_});
+    const std::vector<Edge> edges = walk_level(points_, arc, count_);
+    const std::scoped_lock lock(mutex_);
+    for (const Edge& edge : edges) outline_.cut(edge);
+    return {};
+  }
+
   const Plane& points_;
   Outline outline_;
   Index count_;
@@ -73,7 +81,8 @@ Polygon RegionSearch::region(Index count) {
   const std::size_t workers = cloud_.size() < kRowsForThreads ? 1 : available_workers();
   // The arcs form a queue, whose first `pending` have yet to pass.
   for (std::size_t pending = arcs_.size(); pending > 0 && !cutter.outline().is_empty();) {
-    const bool keeps_parts = is_learning();
+    // Threads need a few arcs each.
+    const bool keeps_parts = is_learning() || arcs_.size() < 8 * (workers - 1);
     const std::size_t batch = keeps_parts ? std::min(workers, pending) : pending;
     std::vector<std::vector<Arc>> parts(batch);
     parallel_for(batch, workers == 1 ? batch : 1, [&](std::size_t begin, std::size_t end) {

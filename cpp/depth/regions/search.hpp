@@ -32,7 +32,7 @@ class RegionSearch {
   bool may_exist(Index count) const { return !outline_at(count).is_empty(); }
 
   // Whether later calls will still gain from the cuts of the next one.
-  bool is_learning() const { return arcs_.size() < most_arcs_; }
+  bool is_learning() const { return counts_.size() > 1 && arcs_.size() < most_arcs_; }
 
  private:
   Outline outline_at(Index count) const;

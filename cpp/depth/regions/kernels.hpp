@@ -1,0 +1,84 @@
+// The vector loops of the search for a region. They read and write whole vectors, so every array
+// needs the padding of a Buffer.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "support/dispatch.hpp"
+#include "support/index.hpp"
+
+namespace leadline::regions {
+
+inline constexpr std::size_t kPadding = 16;
+
+// An array that is not cleared, and is padded.
+template <class T>
+class Buffer {
+ public:
+  explicit Buffer(std::size_t size = 0)
+      : values_(std::make_unique_for_overwrite<T[]>(size + kPadding)), size_(size) {
+    std::fill_n(data() + size, kPadding, T{});
+  }
+
+  std::size_t size() const { return size_; }
+  T* data() const { return values_.get(); }
+  T* begin() const { return data(); }
+  T* end() const { return data() + size_; }
+  T& operator[](std::size_t i) const { return values_[i]; }
+
+  Buffer first(std::size_t size) const {
+    Buffer copy(size);
+    std::copy_n(data(), size, copy.data());
+    return copy;
+  }
+
+ private:
+  std::unique_ptr<T[]> values_;
+  std::size_t size_;
+};
+
+// The line through (x, y), with a direction that is a rounded difference of doubles.
+struct FloatLine {
+  double x;
+  double y;
+  double run;
+  double rise;
+};
+
+// Writes estimates (see staged.hpp) of the heights of points over the line. Lists the positions of
+// those that it cannot vouch for, and returns their number.
+template <Isa>
+std::size_t estimate_heights(const double* x, const double* y, std::size_t size, FloatLine line,
+                             double* heights, Index* unsure);
+
+// The value of the given rank, from 0. Needs as much scratch as there are values, and no NaN.
+template <Isa>
+double select_value(const double* values, std::size_t size, std::size_t rank, double* scratch);
+
+// Copies the rows whose range of heights meets [floor, ceiling], and returns their number. Adds the
+// number of those under the floor to `below`. A NaN limit shuts out nothing.
+template <Isa>
+std::size_t keep_between(const Index* rows, const double* least, const double* greatest,
+                         std::size_t size, double floor, double ceiling, Index* kept, Index& below);
+
+// The moment at which a row passes a point, as the bits of the ratio of its distances from it at
+// the two ends of an arc. The last bit is set if it sinks, so that at one moment rows rise first.
+using Moment = std::uint64_t;
+
+struct Passes {
+  std::size_t size = 0;
+  Index under_at_start = 0;
+  Index under_throughout = 0;
+};
+
+// Lists the rows that pass a point, from estimates of the heights of both at the two ends. Every
+// error is taken to lift the row, but none lifts a height of at most 0 above 0.
+template <Isa>
+Passes list_passes(const double* starts, const double* ends, std::size_t size, double point_start,
+                   double point_end, Moment* moments, Index* positions);
+
+}  // namespace leadline::regions
