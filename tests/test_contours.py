@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 
 import leadline as ll
-from degenerate import SHAPES, tables
+from degenerate import SHAPES, generators, tables
 from oracles import regions as oracle
 from oracles.reading import exact_rows
 
@@ -21,6 +21,16 @@ def test_contours_match_the_definition(table):
 def test_the_sweep_agrees_with_the_cutting_planes(table):
     for region in ll.depth_contours(table):
         assert region.exact == ll.depth_region(table, depth_count=region.depth_count).exact
+
+
+# Large arcs on a grid count their ties exactly.
+@settings(max_examples=settings().max_examples // 10)
+@given(generators())
+def test_they_agree_on_large_grids(rng):
+    data = np.rint(rng.standard_t(3, (1_500, 2)) * rng.choice([1, 3, 10, 1000]))
+    regions = ll.depth_contours(data)
+    for region in [*rng.choice(regions, 8), regions[-1]]:
+        assert region.exact == ll.depth_region(data, level=region.depth).exact
 
 
 @pytest.mark.parametrize("shape", SHAPES)

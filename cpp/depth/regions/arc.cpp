@@ -19,6 +19,8 @@ using Values = Buffer<double>;
 // After this many splits every other one is random, which no input can keep lopsided.
 constexpr int kTrustedSplits = 24;
 
+constexpr std::size_t kRowsForExactTies = 500;
+
 // The rows of an arc, with their coordinates gathered for the kernels.
 class Patch {
  public:
@@ -48,8 +50,7 @@ class Patch {
     });
     interruptible_for(doubts, [&](std::size_t i) {
       const Index row = arc.rows[unsure[i]];
-      heights[unsure[i]] =
-          is_named_by(base, row) ? 0 : points.cross(base.along, {base.through, row});
+      heights[unsure[i]] = height_of(points, base, row);
     });
     return heights;
   }
@@ -104,7 +105,7 @@ std::shared_ptr<const Direction> find_levels(const Patch& patch, const Edge& nea
   const double last = counts.size() == 1 ? first : level_among(patch.arc, heights, counts.last);
   const Arc close = keep_within(patch.arc, {first, last}, heights, heights);
   sort_exactly(std::span(close.rows), [&](Index row, Index pivot) {
-    return is_named_by({along, pivot}, row) ? 0 : patch.points.cross(along, {pivot, row});
+    return height_of(patch.points, {along, pivot}, row);
   });
   const Index* const begin = close.rows.begin() + (counts.first - 1 - close.below);
   return std::make_shared<Direction>(
@@ -140,6 +141,29 @@ Arc part_of(const Arc& arc, const End& from, const End& to, Counts counts) {
   part.from = from.levels;
   part.to = to.levels;
   return part;
+}
+
+// On a grid, many lines through a corner hold rows on both sides of it. Seeing those ties for what
+// they are spares a split at each.
+PointHeights corner_heights(const Cloud& cloud, const Corner& corner, const End& from,
+                            const End& to, Index count) {
+  const Plane& points = cloud.points();
+  const std::array bases{from.levels->at(count).halfplane, to.levels->at(count).halfplane};
+  if (cloud.is_on_grid() && from.heights.size() >= kRowsForExactTies) {
+    const Terms terms(points, AsDyadic{});
+    const Rational weight = terms.weight(corner);
+    const Rational start = terms.height(bases[0], corner) / weight;
+    const Rational end = terms.height(bases[1], corner) / weight;
+    const Rational common = lcm(start.denominator(), end.denominator());
+    const PointHeights exact{nearest_double(start * common), nearest_double(end * common),
+                             nearest_double(common)};
+    // Two ratios of scaled heights differ by a multiple of denominator / largest², relatively.
+    const double largest = exact.denominator * std::max(cloud.height_bound(bases[0].along),
+                                                        cloud.height_bound(bases[1].along)) +
+                           std::max(exact.start, exact.end);
+    if (largest < 0x1p52 && largest * largest < 0x1p49 * exact.denominator) return exact;
+  }
+  return {height_of(points, bases[0], corner), height_of(points, bases[1], corner)};
 }
 
 // The direction of two rows, if they change places strictly inside the arc.
@@ -187,15 +211,14 @@ std::vector<Arc> quarter_arcs(const Cloud& cloud, Counts counts) {
   return arcs;
 }
 
-std::vector<Arc> test_or_split(const Plane& points, const Arc& arc, const Corner& corner,
+std::vector<Arc> test_or_split(const Cloud& cloud, const Arc& arc, const Corner& corner,
                                Index count, Counts kept) {
+  const Plane& points = cloud.points();
   const Patch patch(points, arc);
   const End from = end_at(patch, arc.from, count);
   const End to = end_at(patch, arc.to, count);
-  const auto seen_from = [&](const End& end) {
-    return Heights{end.heights, height_of(points, end.levels->at(count).halfplane, corner)};
-  };
-  const auto shortfall = find_shortfall(seen_from(from), seen_from(to), count - arc.below);
+  const PointHeights point = corner_heights(cloud, corner, from, to, count);
+  const auto shortfall = find_shortfall(from.heights, to.heights, point, count - arc.below);
   if (!shortfall) return {};
 
   const Pair culprits{arc.rows[shortfall->first], arc.rows[shortfall->second]};

@@ -49,7 +49,7 @@ std::vector<Arc> quarter_arcs(const Cloud& cloud, Counts counts);
 // nothing if the corner is sure to be on or above that level. Otherwise it splits the arc about
 // where the fewest rows are under the corner, and returns two arcs that serve the counts `kept`.
 // Requires a corner on or above the level at both ends.
-std::vector<Arc> test_or_split(const Plane& points, const Arc& arc, const Corner& corner,
+std::vector<Arc> test_or_split(const Cloud& cloud, const Arc& arc, const Corner& corner,
                                Index count, Counts kept);
 
 }  // namespace leadline::regions

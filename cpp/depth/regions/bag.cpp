@@ -87,6 +87,9 @@ std::vector<double> place_rows(const Cloud& cloud, const Bag& bag, const Chart& 
   const double share = nearest_double(bag.share);
   const auto rough = [&](const Point& row) -> double {
     const Vector at = chart(row);
+    const double radius = std::sqrt(at.a * at.a + at.b * at.b);
+    if (radius < kFenceFactor * inner.inradius())
+      return radius < inner.inradius() ? kSurelyInBag : kWithinFence;
     const double by_inner = inner.gauge(row, at);
     if (by_inner < 1 - kGaugeError) return kSurelyInBag;
     if (by_inner < kFenceFactor * (1 - kGaugeError)) return kWithinFence;

@@ -36,7 +36,10 @@ Plane with_spare_points(const Plane& rows) {
 Cloud::Cloud(Table table) : size_(table.at(0).size()), points_(plane_of(table)) {
   for (Column& column : table) scales_.push_back(std::move(column.scale));
   find_axes();
-  if (dimension_ == 2) return;
+  if (dimension_ == 2) {
+    spreads_ = {points_.x().whole_spread(), points_.y().whole_spread()};
+    return;
+  }
   points_ = with_spare_points(points_);
   if (dimension_ == 0) axes_[0] = {0, size_};
   axes_[1] = {0, points_.turn(axes_[0], {0, size_}) == 0 ? size_ + 1 : size_};
@@ -51,6 +54,12 @@ void Cloud::find_axes() {
       axes_[dimension_++] = turn > 0 ? Pair{0, row} : Pair{row, 0};
     }
   });
+}
+
+double Cloud::height_bound(Pair direction) const {
+  const auto [tail, head] = direction;
+  return std::abs(points_.x().difference(head, tail)) * spreads_[1] +
+         std::abs(points_.y().difference(head, tail)) * spreads_[0];
 }
 
 Cloud Cloud::take(std::span<const Index> rows) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -25,6 +26,13 @@ class Cloud {
   // Two directions, the second to the left of the first.
   const std::array<Pair, 2>& axes() const { return axes_; }
 
+  // Whether the rows are whole numbers, so small that heights over their lines are exact in
+  // doubles.
+  bool is_on_grid() const { return spreads_[0] * spreads_[1] < 0x1p51; }
+
+  // For rows on a grid: how far apart their heights across this direction can be.
+  double height_bound(Pair direction) const;
+
   Cloud take(std::span<const Index> rows) const;
   Cloud sample(Index size) const;
 
@@ -39,6 +47,7 @@ class Cloud {
   std::vector<Scale> scales_;
   int dimension_ = 0;
   std::array<Pair, 2> axes_ = {};
+  std::array<double, 2> spreads_ = {HUGE_VAL, HUGE_VAL};
 };
 
 inline Pair reversed(Pair direction) { return {direction.second, direction.first}; }

@@ -69,7 +69,7 @@ class Buckets {
 
 // A moment after which too few rows are left. Sorts only the buckets that might hide one.
 std::optional<Moment> find_low_moment(std::span<const Moment> moments, std::int64_t count,
-                                      std::int64_t needed, Moment middle) {
+                                      std::int64_t needed, Moment middle, bool has_true_ties) {
   const Buckets buckets(moments.size(), middle);
   struct Tally {
     Index passing[2];  // rising, sinking
@@ -96,11 +96,14 @@ std::optional<Moment> find_low_moment(std::span<const Moment> moments, std::int6
   }
   radix_sort(open);
   std::int64_t current = -1;
-  for (const Moment moment : open) {
+  for (std::size_t i = 0; i < open.size(); ++i) {
+    const Moment moment = open[i];
     const std::int64_t bucket = buckets.of(moment);
     if (std::exchange(current, bucket) != bucket) count = tallies[bucket].at_start;
     count += sinks(moment) ? 1 : -1;
-    lowest.offer(count, moment);
+    const bool is_amid_tie =
+        has_true_ties && i + 1 < open.size() && open[i + 1] >> 1 == moment >> 1;
+    if (!is_amid_tie) lowest.offer(count, moment);
   }
   return lowest.moment();
 }
@@ -139,20 +142,23 @@ double balance(std::span<const double> first, std::span<const double> second) {
   return terms == 0 ? 1 : std::exp2(std::clamp(sum / terms * 0x1p-52, -500.0, 500.0));
 }
 
-std::optional<std::pair<Index, Index>> find_shortfall(Heights from, Heights to, Index needed) {
-  const std::size_t size = from.rows.size();
+std::optional<std::pair<Index, Index>> find_shortfall(const Buffer<double>& starts,
+                                                      const Buffer<double>& ends,
+                                                      PointHeights point, Index needed) {
+  const std::size_t size = starts.size();
   const Buffer<Moment> moments(size);
   const Buffer<Index> positions(size);
   const Passes found = dispatch([&]<Isa isa> {
-    return list_passes<isa>(from.rows.data(), to.rows.data(), size, from.point, to.point,
-                            moments.data(), positions.data());
+    return list_passes<isa>(starts.data(), ends.data(), size, point, moments.data(),
+                            positions.data());
   });
   if (found.under_throughout >= needed) return std::nullopt;
   checkpoint();
 
   const std::span<const Moment> passes(moments.data(), found.size);
-  const auto middle = std::bit_cast<Moment>(balance(from.rows, to.rows));
-  const auto low = find_low_moment(passes, found.under_at_start, needed, middle);
+  const auto middle = std::bit_cast<Moment>(balance(starts, ends));
+  const auto low =
+      find_low_moment(passes, found.under_at_start, needed, middle, point.denominator != 0);
   if (!low) return std::nullopt;
   const auto [rising, sinking] = neighbours_of(passes, *low);
   return {{positions[rising], positions[sinking]}};

@@ -9,12 +9,6 @@
 
 namespace leadline::regions {
 
-// Estimates (see staged.hpp) of heights over a level, at one end of an arc.
-struct Heights {
-  const Buffer<double>& rows;
-  double point = 0;  // not negative
-};
-
 // A factor for the second heights that makes them about as large as the first: 2^-500 to 2^500.
 double balance(std::span<const double> first, std::span<const double> second);
 
@@ -22,6 +16,9 @@ double balance(std::span<const double> first, std::span<const double> second);
 // arc. Otherwise it returns the positions of a row that rises past the point and of one that then
 // sinks past it, where about the fewest are left. Rounding errors count against the point, but a
 // row on or under the level at both ends always counts. Requires `needed` such rows at each end.
-std::optional<std::pair<Index, Index>> find_shortfall(Heights from, Heights to, Index needed);
+// Heights are estimates (see staged.hpp) over the level, and those of the point are not negative.
+std::optional<std::pair<Index, Index>> find_shortfall(const Buffer<double>& starts,
+                                                      const Buffer<double>& ends,
+                                                      PointHeights point, Index needed);
 
 }  // namespace leadline::regions

@@ -97,6 +97,20 @@ double height_of(const Plane& points, const Halfplane& base, const Corner& corne
 double height_of(const Plane& points, const Halfplane& base, const Point& point,
                  double accuracy = kEstimateAccuracy);
 
+inline double height_of(const Plane& points, const Halfplane& base, Index point) {
+  const auto is_zero = [](const Numbers& axis, Pair u) {
+    return axis.difference(u.first, u.second) == 0;
+  };
+  const Pair offset{base.through, point};
+  // The commonest ties are known without the later stages.
+  if (is_named_by(base, point) ||
+      ((is_zero(points.x(), base.along) || is_zero(points.y(), offset)) &&
+       (is_zero(points.y(), base.along) || is_zero(points.x(), offset)))) {
+    return 0;
+  }
+  return points.cross(base.along, offset);
+}
+
 PrecisePoint precise_point(const Plane& points, const Corner& corner);
 
 Rational exact_height(const Plane& points, const Halfplane& base, const ExactPoint& point);

@@ -75,10 +75,19 @@ struct Passes {
   Index under_throughout = 0;
 };
 
-// Lists the rows that pass a point, from estimates of the heights of both at the two ends. Every
-// error is taken to lift the row, but none lifts a height of at most 0 above 0.
+// The heights of a point at the two ends of an arc.
+struct PointHeights {
+  double start;
+  double end;
+  // If not 0, these two are its numerators, and all heights are whole and small: nothing is rounded
+  // but the moments, and those are equal only if they truly are.
+  double denominator = 0;
+};
+
+// Lists the rows that pass a point, from estimates of their heights at the two ends. Every error is
+// taken to lift the row, but none lifts a height of at most 0 above 0.
 template <Isa>
-Passes list_passes(const double* starts, const double* ends, std::size_t size, double point_start,
-                   double point_end, Moment* moments, Index* positions);
+Passes list_passes(const double* starts, const double* ends, std::size_t size, PointHeights point,
+                   Moment* moments, Index* positions);
 
 }  // namespace leadline::regions

@@ -103,10 +103,14 @@ double from_sample(const double* values, std::size_t size, std::size_t rank) {
 // Bounds from above a row's height over the point.
 class Clearance {
  public:
-  explicit Clearance(double point)
-      : point_(std::max(std::min(point, kHuge) * (1 - kSlack) - Bounded::kUnderflow, 0.0)) {}
+  Clearance(double point, double denominator)
+      : point_(denominator != 0
+                   ? point
+                   : std::max(std::min(point, kHuge) * (1 - kSlack) - Bounded::kUnderflow, 0.0)),
+        denominator_(denominator) {}
 
   Doubles operator()(Doubles row) const {
+    if (denominator_ != 0) return row * denominator_ - point_;
     const Doubles bounded = max(row, Doubles(-kHuge));
     const Doubles size = abs(bounded);
     return bounded + max(size * kSlack, min(size, Doubles(Bounded::kUnderflow))) - point_;
@@ -117,6 +121,7 @@ class Clearance {
   static constexpr double kHuge = 0x1p1000;
 
   double point_;
+  double denominator_;
 };
 
 }  // namespace
@@ -178,10 +183,9 @@ LEADLINE_KERNEL std::size_t keep_between<kIsa>(const Index* rows, const double* 
 
 template <>
 LEADLINE_KERNEL Passes list_passes<kIsa>(const double* starts, const double* ends, std::size_t size,
-                                         double point_start, double point_end, Moment* moments,
-                                         Index* positions) {
-  const Clearance at_start(point_start);
-  const Clearance at_end(point_end);
+                                         PointHeights point, Moment* moments, Index* positions) {
+  const Clearance at_start(point.start, point.denominator);
+  const Clearance at_end(point.end, point.denominator);
   Passes passes;
   for (std::size_t i = 0; i < size; i += kLanes) {
     const Doubles start = at_start(Doubles::load_unaligned(starts + i));

@@ -8,7 +8,7 @@
 
 namespace leadline::regions {
 
-inline constexpr std::size_t kRowsToWalk = 24;
+inline constexpr std::size_t kRowsToWalk = 16;
 
 // The halfplanes of the level, strictly inside the arc, that their neighbours do not imply.
 // Requires an arc of at most kRowsToWalk rows.

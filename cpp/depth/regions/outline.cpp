@@ -17,7 +17,17 @@ Outline::Outline(const Plane& points, const std::array<Halfplane, 4>& sides)
   for (int i = 0; i < 2; ++i) {
     if (points.turn(sides[i].along, {sides[i].through, sides[i + 2].through}) < 0) return;
   }
-  for (int i = 0; i < 4; ++i) edges_.insert({sides[i], i});
+  for (int i = 0; i < 4; ++i) latest_ = edges_.insert(edges_.end(), {sides[i], i});
+}
+
+// Cuts tend to come in runs, each just after the last.
+Outline::Place Outline::next_after(const Edge& edge) const {
+  const ByDirection precedes = edges_.key_comp();
+  if (precedes(*latest_, edge)) {
+    const auto next = std::next(latest_);
+    if (next == edges_.end() || precedes(edge, *next)) return wrapped(next);
+  }
+  return wrapped(edges_.upper_bound(edge));
 }
 
 void Outline::cut(const Edge& edge) {
@@ -25,7 +35,7 @@ void Outline::cut(const Edge& edge) {
   const auto loses_start_of = [&](Place place) {
     return side_of(points_, edge.halfplane, {before(place)->halfplane, place->halfplane}) < 0;
   };
-  auto last = wrapped(edges_.upper_bound(edge));
+  auto last = next_after(edge);
   if (!loses_start_of(last)) return;
   auto first = before(last);
   std::size_t lost = 1;
@@ -33,11 +43,11 @@ void Outline::cut(const Edge& edge) {
   for (; lost < edges_.size() && loses_start_of(after(last)); ++lost) last = after(last);
   if (lost == edges_.size()) return edges_.clear();
   while (after(first) != last) edges_.erase(after(first));
-  edges_.insert(last, edge);
+  latest_ = edges_.insert(last, edge);
 }
 
 Corner Outline::corner_after(const Edge& edge) const {
-  const auto next = wrapped(edges_.upper_bound(edge));
+  const auto next = next_after(edge);
   return {before(next)->halfplane, next->halfplane};
 }
 

@@ -22,6 +22,9 @@ class Outline {
   // From the sides of a parallelogram, counterclockwise. Borrows the points.
   Outline(const Plane& points, const std::array<Halfplane, 4>& sides);
 
+  Outline(const Outline&) = delete;
+  Outline(Outline&&) = default;
+
   bool is_empty() const { return edges_.empty(); }
 
   // Requires a direction that no edge has.
@@ -46,8 +49,11 @@ class Outline {
     return std::prev(place == edges_.begin() ? edges_.end() : place);
   }
 
+  Place next_after(const Edge& edge) const;
+
   const Plane& points_;
   Edges edges_;
+  Place latest_;
 };
 
 }  // namespace leadline::regions

@@ -16,8 +16,8 @@ constexpr Index kRowsForThreads = 10'000;
 // The cutting of one region, which threads may share.
 class Cutter {
  public:
-  Cutter(const Plane& points, Outline outline, Index count)
-      : points_(points), outline_(std::move(outline)), count_(count) {}
+  Cutter(const Cloud& cloud, Outline outline, Index count)
+      : cloud_(cloud), outline_(std::move(outline)), count_(count) {}
 
   const Outline& outline() const { return outline_; }
 
@@ -27,7 +27,7 @@ class Cutter {
     if (outline_.is_empty()) return {};
     const Corner corner = outline_.corner_after(arc.from->at(count_));
     lock.unlock();
-    std::vector<Arc> parts = test_or_split(points_, arc, corner, count_, kept);
+    std::vector<Arc> parts = test_or_split(cloud_, arc, corner, count_, kept);
     lock.lock();
     if (!parts.empty()) outline_.cut(parts[0].to->at(count_));
     return parts;
@@ -46,13 +46,13 @@ class Cutter {
  private:
   std::vector<Arc> walk_or_step(const Arc& arc) {
     if (arc.rows.size() > kRowsToWalk) return step(arc, {count_, count_});
-    const std::vector<Edge> edges = walk_level(points_, arc, count_);
+    const std::vector<Edge> edges = walk_level(cloud_.points(), arc, count_);
     const std::scoped_lock lock(mutex_);
     for (const Edge& edge : edges) outline_.cut(edge);
     return {};
   }
 
-  const Plane& points_;
+  const Cloud& cloud_;
   Outline outline_;
   Index count_;
   std::mutex mutex_;
@@ -77,7 +77,7 @@ Outline RegionSearch::outline_at(Index count) const {
 }
 
 Polygon RegionSearch::region(Index count) {
-  Cutter cutter(cloud_.points(), outline_at(count), count);
+  Cutter cutter(cloud_, outline_at(count), count);
   const std::size_t workers = cloud_.size() < kRowsForThreads ? 1 : available_workers();
   // The arcs form a queue, whose first `pending` have yet to pass.
   for (std::size_t pending = arcs_.size(); pending > 0 && !cutter.outline().is_empty();) {

@@ -40,9 +40,12 @@ Star::Star(const Plane& points, const Polygon& polygon, const Point& center, con
 
   double size = 1;
   for (const Vector& vertex : vertices_) size = std::max(size, vertex.length());
+  double nearest = HUGE_VAL;
   std::vector<bool> is_far(edges.size());
   interruptible_for(polygon.dimension() == 2 ? edges.size() : 0, [&](std::size_t i) {
-    is_far[i] = chart.distance(edges[i], center_heights_[i]) > kClose * size;
+    const double distance = chart.distance(edges[i], center_heights_[i]);
+    is_far[i] = distance > kClose * size;
+    nearest = std::min(nearest, distance);
   });
   const bool is_charted =
       std::ranges::all_of(vertices_, [](Vector vertex) { return std::isfinite(vertex.length()); });
@@ -51,6 +54,7 @@ Star::Star(const Plane& points, const Polygon& polygon, const Point& center, con
                           is_far[(i + edges.size() - 1) % edges.size()];
     if (!is_charted || !is_clear) close_edges_.push_back(i);
   }
+  if (close_edges_.empty()) inradius_ = nearest * (1 - kGaugeError);
 }
 
 void Star::add_sectors() {

@@ -36,6 +36,9 @@ class Star {
   // Nothing stands for infinity. O(m).
   std::optional<Rational> exact_gauge(const Point& point, const ExactPoint& center) const;
 
+  // Of a disc about the centre, in the chart, that the polygon holds. It may be 0.
+  double inradius() const { return inradius_; }
+
   const std::vector<Sector>& sectors() const { return sectors_; }
   const Sector& sector_at(double angle) const;
   bool has_jumps() const { return sectors_.back().from == sectors_.back().to; }
@@ -52,6 +55,7 @@ class Star {
   std::vector<Vector> vertices_;
   std::vector<Sector> sectors_;
   std::vector<Index> close_edges_;
+  double inradius_ = 0;
 };
 
 }  // namespace leadline::regions
