@@ -24,8 +24,13 @@ constexpr std::size_t kRowsForExactTies = 500;
 // The rows of an arc, with their coordinates gathered for the kernels.
 class Patch {
  public:
-  Patch(const Plane& plane, const Arc& whole)
-      : points(plane), arc(whole), x_(arc.rows.size()), y_(arc.rows.size()) {
+  template <class T>
+  Buffer<T> per_row() const {
+    return Buffer<T>(arc.rows.size(), &pool);
+  }
+
+  Patch(const Plane& plane, const Arc& whole, BufferPool& buffers)
+      : points(plane), arc(whole), pool(buffers), x_(per_row<double>()), y_(per_row<double>()) {
     const auto x = points.x().rounded();
     const auto y = points.y().rounded();
     interruptible_for(x_.size(), [&](std::size_t i) {
@@ -42,8 +47,8 @@ class Patch {
     // Rounded coordinates vouch for nothing.
     const double run = points.is_wide() ? NAN : x[head] - x[tail];
     const FloatLine line{x[base.through], y[base.through], run, y[head] - y[tail]};
-    Values heights(x_.size());
-    const Buffer<Index> unsure(x_.size());
+    Values heights = per_row<double>();
+    const auto unsure = per_row<Index>();
     const std::size_t doubts = dispatch([&]<Isa isa> {
       return estimate_heights<isa>(x_.data(), y_.data(), x_.size(), line, heights.data(),
                                    unsure.data());
@@ -57,6 +62,7 @@ class Patch {
 
   const Plane& points;
   const Arc& arc;
+  BufferPool& pool;
 
  private:
   Values x_;
@@ -64,11 +70,12 @@ class Patch {
 };
 
 // The height of the given level, among those of the arc's rows.
-double level_among(const Arc& arc, const Values& heights, Index count) {
+double level_among(const Patch& patch, const Values& heights, Index count) {
   checkpoint();
-  const Values scratch(heights.size());
+  const auto scratch = patch.per_row<double>();
   return dispatch([&]<Isa isa> {
-    return select_value<isa>(heights.data(), heights.size(), count - 1 - arc.below, scratch.data());
+    return select_value<isa>(heights.data(), heights.size(), count - 1 - patch.arc.below,
+                             scratch.data());
   });
 }
 
@@ -87,8 +94,10 @@ struct Range {
 };
 
 // The arc's rows without those whose greatest height is under the range, or least height over it.
-Arc keep_within(const Arc& arc, const Range& range, const Values& least, const Values& greatest) {
-  const Buffer<Index> rows(arc.rows.size());
+Arc keep_within(const Patch& patch, const Range& range, const Values& least,
+                const Values& greatest) {
+  const Arc& arc = patch.arc;
+  const auto rows = patch.per_row<Index>();
   Index below = arc.below;
   const std::size_t kept = dispatch([&]<Isa isa> {
     return keep_between<isa>(arc.rows.data(), least.data(), greatest.data(), rows.size(),
@@ -101,9 +110,9 @@ Arc keep_within(const Arc& arc, const Range& range, const Values& least, const V
 std::shared_ptr<const Direction> find_levels(const Patch& patch, const Edge& near, Counts counts) {
   const Pair along = near.halfplane.along;
   const Values heights = patch.heights_over(near.halfplane);
-  const double first = level_among(patch.arc, heights, counts.first);
-  const double last = counts.size() == 1 ? first : level_among(patch.arc, heights, counts.last);
-  const Arc close = keep_within(patch.arc, {first, last}, heights, heights);
+  const double first = level_among(patch, heights, counts.first);
+  const double last = counts.size() == 1 ? first : level_among(patch, heights, counts.last);
+  const Arc close = keep_within(patch, {first, last}, heights, heights);
   sort_exactly(std::span(close.rows), [&](Index row, Index pivot) {
     return height_of(patch.points, {along, pivot}, row);
   });
@@ -125,19 +134,19 @@ End end_at(const Patch& patch, std::shared_ptr<const Direction> levels, Index co
 
 // Between two ends, level k is no lower than the k-th of the rows' least heights, and no higher
 // than the k-th of their greatest.
-Arc part_of(const Arc& arc, const End& from, const End& to, Counts counts) {
+Arc part_of(const Patch& patch, const End& from, const End& to, Counts counts) {
   const double factor = balance(from.heights, to.heights);
-  const Values least(arc.rows.size());
-  const Values greatest(arc.rows.size());
+  const auto least = patch.per_row<double>();
+  const auto greatest = patch.per_row<double>();
   for (std::size_t i = 0; i < least.size(); ++i) {
     const double start = from.heights[i];
     const double end = factor * to.heights[i];
     least[i] = std::min(start, end);
     greatest[i] = std::max(start, end);
   }
-  const Range range(level_among(arc, least, counts.first), level_among(arc, greatest, counts.last),
-                    std::max(factor, 1.0));
-  Arc part = keep_within(arc, range, least, greatest);
+  const Range range(level_among(patch, least, counts.first),
+                    level_among(patch, greatest, counts.last), std::max(factor, 1.0));
+  Arc part = keep_within(patch, range, least, greatest);
   part.from = from.levels;
   part.to = to.levels;
   return part;
@@ -189,10 +198,10 @@ Pair random_direction(const Plane& points, const Arc& arc, const End& from, cons
 
 }  // namespace
 
-std::vector<Arc> quarter_arcs(const Cloud& cloud, Counts counts) {
+std::vector<Arc> quarter_arcs(const Cloud& cloud, Counts counts, BufferPool& pool) {
   const Arc circle{nullptr, nullptr, Buffer<Index>(cloud.size())};
   std::iota(circle.rows.begin(), circle.rows.end(), Index{0});
-  const Patch patch(cloud.points(), circle);
+  const Patch patch(cloud.points(), circle, pool);
   const std::size_t grain = cloud.size() < 10'000 ? 4 : 1;
   std::array<End, 4> ends;
   parallel_for(4, grain, [&](std::size_t begin, std::size_t end) {
@@ -205,20 +214,20 @@ std::vector<Arc> quarter_arcs(const Cloud& cloud, Counts counts) {
   std::vector<Arc> arcs(4);
   parallel_for(4, grain, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      arcs[i] = part_of(circle, ends[i], ends[(i + 1) % 4], counts);
+      arcs[i] = part_of(patch, ends[i], ends[(i + 1) % 4], counts);
     }
   });
   return arcs;
 }
 
 std::vector<Arc> test_or_split(const Cloud& cloud, const Arc& arc, const Corner& corner,
-                               Index count, Counts kept) {
+                               Index count, Counts kept, BufferPool& pool) {
   const Plane& points = cloud.points();
-  const Patch patch(points, arc);
+  const Patch patch(points, arc, pool);
   const End from = end_at(patch, arc.from, count);
   const End to = end_at(patch, arc.to, count);
   const PointHeights point = corner_heights(cloud, corner, from, to, count);
-  const auto shortfall = find_shortfall(from.heights, to.heights, point, count - arc.below);
+  const auto shortfall = find_shortfall(from.heights, to.heights, point, count - arc.below, pool);
   if (!shortfall) return {};
 
   const Pair culprits{arc.rows[shortfall->first], arc.rows[shortfall->second]};
@@ -228,8 +237,8 @@ std::vector<Arc> test_or_split(const Cloud& cloud, const Arc& arc, const Corner&
   const Edge near{{along, along.first}, arc.from->quarter};
   const End middle = end_at(patch, find_levels(patch, near, kept), count);
   std::vector<Arc> parts;
-  parts.push_back(part_of(arc, from, middle, kept));
-  parts.push_back(part_of(arc, middle, to, kept));
+  parts.push_back(part_of(patch, from, middle, kept));
+  parts.push_back(part_of(patch, middle, to, kept));
   return parts;
 }
 

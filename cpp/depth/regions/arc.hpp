@@ -43,13 +43,13 @@ struct Arc {
 };
 
 // Four arcs that make up the circle. O(n), plus the sorting of the levels.
-std::vector<Arc> quarter_arcs(const Cloud& cloud, Counts counts);
+std::vector<Arc> quarter_arcs(const Cloud& cloud, Counts counts, BufferPool& pool);
 
 // Tests a corner against level `count` throughout the arc, in time linear in its rows. Returns
 // nothing if the corner is sure to be on or above that level. Otherwise it splits the arc about
 // where the fewest rows are under the corner, and returns two arcs that serve the counts `kept`.
 // Requires a corner on or above the level at both ends.
 std::vector<Arc> test_or_split(const Cloud& cloud, const Arc& arc, const Corner& corner,
-                               Index count, Counts kept);
+                               Index count, Counts kept, BufferPool& pool);
 
 }  // namespace leadline::regions

@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include <span>
+#include <utility>
 
 #include "depth/regions/outline.hpp"
 #include "exact/ordering.hpp"
@@ -23,7 +25,7 @@ struct Bound {
 };
 
 // `side` is 1 for a bound from below and -1 for one from above, which is mirrored to be alike.
-Bound bound_through(const Plane& points, Pair rightward, double side) {
+inline Bound bound_through(const Plane& points, Pair rightward, double side) {
   const auto x = points.x().rounded();
   const auto y = points.y().rounded();
   const auto [left, right] = rightward;
@@ -37,30 +39,66 @@ Bound bound_through(const Plane& points, Pair rightward, double side) {
           is_sound ? std::abs(height) + std::abs(drop) + 0x1p-900 : NAN};
 }
 
-// The bounds on one region from one side, without those that their neighbours imply.
+// How far the middle of three bounds of rising slope cuts into the corner of the other two.
+Bounded bulge(const Bound& a, const Bound& b, const Bound& c) {
+  // Slopes are off by 3 roundings and intercepts by 6, and each product adds 4: under 32 in all.
+  const double size = 4 * (a.size + b.size + c.size) * (std::abs(a.slope) + std::abs(c.slope));
+  return {(b.intercept - a.intercept) * (c.slope - a.slope) -
+              (c.intercept - a.intercept) * (b.slope - a.slope),
+          0x1p-50 * size + Bounded::kUnderflow};
+}
+
+// The bounds on one region from one side, without those that their neighbours imply. Nearly all
+// are implied, unpredictably, so they are first thinned in batches by loops that do not branch.
 class Envelope {
  public:
-  const std::vector<Bound>& bounds() const { return bounds_; }
+  std::vector<Bound> release() { return std::move(bounds_); }
 
-  void add(const Plane& points, const Bound& bound) {
-    while (bounds_.size() > 1 && is_implied(points, bounds_.end()[-2], bounds_.back(), bound)) {
-      bounds_.pop_back();
+  void add(const Plane& points, Pair rightward, double side) {
+    waiting_[waiting_count_++] = rightward;
+    if (waiting_count_ == kBatch) flush(points, side);
+  }
+
+  void flush(const Plane& points, double side) {
+    std::array<Bound, kBatch> batch;
+    std::size_t size = std::exchange(waiting_count_, 0);
+    for (std::size_t i = 0; i < size; ++i) batch[i] = bound_through(points, waiting_[i], side);
+    for (int round = 0; round < 4 && size > 2; ++round) size = thin({batch.data(), size});
+    for (std::size_t i = 0; i < size; ++i) {
+      while (bounds_.size() > 1 &&
+             is_implied(points, bounds_.end()[-2], bounds_.back(), batch[i])) {
+        bounds_.pop_back();
+      }
+      bounds_.push_back(batch[i]);
     }
-    bounds_.push_back(bound);
   }
 
  private:
-  static bool is_implied(const Plane& points, const Bound& a, const Bound& b, const Bound& c) {
-    const double bulge = (b.intercept - a.intercept) * (c.slope - a.slope) -
-                         (c.intercept - a.intercept) * (b.slope - a.slope);
-    // Slopes are off by 3 roundings and intercepts by 6, and each product adds 4: under 32 in all.
-    const double error =
-        0x1p-48 * (a.size + b.size + c.size) * (std::abs(a.slope) + std::abs(c.slope));
-    if (std::abs(bulge) > error + Bounded::kUnderflow && std::isfinite(bulge)) return bulge < 0;
+  static constexpr std::size_t kBatch = 64;
 
+  static std::size_t thin(std::span<Bound> bounds) {
+    std::array<bool, kBatch> is_kept{};
+    for (std::size_t i = 1; i + 1 < bounds.size(); ++i) {
+      const Bounded depth = bulge(bounds[i - 1], bounds[i], bounds[i + 1]);
+      is_kept[i] = !(depth.value < -depth.error);
+    }
+    is_kept[bounds.size() - 1] = true;
+    std::size_t kept = 1;
+    for (std::size_t i = 1; i < bounds.size(); ++i) {
+      bounds[kept] = bounds[i];
+      kept += static_cast<std::size_t>(is_kept[i]);
+    }
+    return kept;
+  }
+
+  static bool is_implied(const Plane& points, const Bound& a, const Bound& b, const Bound& c) {
+    const Bounded depth = bulge(a, b, c);
+    if (depth.is_within(1)) return depth.value < 0;
     return side_of(points, c.halfplane(), {a.halfplane(), b.halfplane()}) <= 0;
   }
 
+  std::size_t waiting_count_ = 0;
+  std::array<Pair, kBatch> waiting_ = {};
   std::vector<Bound> bounds_;
 };
 
@@ -120,16 +158,18 @@ std::vector<std::array<Envelope, 2>> sweep_bounds(const Plane& points, const Dua
     const Pair crossing = vertex.crossing();
     const Pair rows{lines.row_of(crossing.first), lines.row_of(crossing.second)};
     const auto add = [&](Index outside, int side) {
-      if (outside >= deepest) return;
-      const Bound bound = bound_through(points, rows, 1 - 2 * side);
       const Index end = std::min(outside + vertex.levels.size() - 1, deepest);
-      for (Index i = outside; i < end; ++i) envelopes[i][side].add(points, bound);
+      for (Index i = outside; i < end; ++i) envelopes[i][side].add(points, rows, 1 - 2 * side);
     };
     add(vertex.below(), 0);
     add(vertex.above(), 1);
     unreported += pairs_among(vertex.levels.size());
     if (unreported >= 1 << 16) progress.advance(static_cast<double>(std::exchange(unreported, 0)));
   });
+  for (auto& [lower, upper] : envelopes) {
+    lower.flush(points, 1);
+    upper.flush(points, -1);
+  }
   return envelopes;
 }
 
@@ -138,7 +178,7 @@ std::vector<std::array<Envelope, 2>> sweep_bounds(const Plane& points, const Dua
 std::vector<Region> all_regions(const Cloud& cloud) {
   const Index deepest = deepest_region(cloud).count;
   std::array<Pair, 2> axes = cloud.axes();
-  std::vector<std::array<Envelope, 2>> envelopes(deepest);
+  std::vector<std::array<Envelope, 2>> envelopes;
   if (cloud.dimension() == 2) {
     const DualLines lines(cloud.points().x(), cloud.points().y());
     axes = axes_for(cloud, lines);
@@ -150,8 +190,8 @@ std::vector<Region> all_regions(const Cloud& cloud) {
   parallel_for(deepest, 64, [&](Index begin, Index end) {
     for (Index i = begin; i < end; ++i) {
       Outline outline = starts.at(i + 1);
-      for (const Envelope& envelope : std::exchange(envelopes[i], {})) {
-        for (const Bound& bound : envelope.bounds()) {
+      for (int side = 0; side < 2 && !envelopes.empty(); ++side) {
+        for (const Bound& bound : envelopes[i][side].release()) {
           const auto quarter = starts.quarter_of(bound.along);
           if (quarter) outline.cut({bound.halfplane(), *quarter});
         }

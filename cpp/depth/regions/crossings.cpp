@@ -144,10 +144,11 @@ double balance(std::span<const double> first, std::span<const double> second) {
 
 std::optional<std::pair<Index, Index>> find_shortfall(const Buffer<double>& starts,
                                                       const Buffer<double>& ends,
-                                                      PointHeights point, Index needed) {
+                                                      PointHeights point, Index needed,
+                                                      BufferPool& pool) {
   const std::size_t size = starts.size();
-  const Buffer<Moment> moments(size);
-  const Buffer<Index> positions(size);
+  const Buffer<Moment> moments(size, &pool);
+  const Buffer<Index> positions(size, &pool);
   const Passes found = dispatch([&]<Isa isa> {
     return list_passes<isa>(starts.data(), ends.data(), size, point, moments.data(),
                             positions.data());

@@ -19,6 +19,7 @@ double balance(std::span<const double> first, std::span<const double> second);
 // Heights are estimates (see staged.hpp) over the level, and those of the point are not negative.
 std::optional<std::pair<Index, Index>> find_shortfall(const Buffer<double>& starts,
                                                       const Buffer<double>& ends,
-                                                      PointHeights point, Index needed);
+                                                      PointHeights point, Index needed,
+                                                      BufferPool& pool);
 
 }  // namespace leadline::regions

@@ -2,44 +2,14 @@
 // needs the padding of a Buffer.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
-#include <span>
 
+#include "depth/regions/buffer.hpp"
 #include "support/dispatch.hpp"
 #include "support/index.hpp"
 
 namespace leadline::regions {
-
-inline constexpr std::size_t kPadding = 16;
-
-// An array that is not cleared, and is padded.
-template <class T>
-class Buffer {
- public:
-  explicit Buffer(std::size_t size = 0)
-      : values_(std::make_unique_for_overwrite<T[]>(size + kPadding)), size_(size) {
-    std::fill_n(data() + size, kPadding, T{});
-  }
-
-  std::size_t size() const { return size_; }
-  T* data() const { return values_.get(); }
-  T* begin() const { return data(); }
-  T* end() const { return data() + size_; }
-  T& operator[](std::size_t i) const { return values_[i]; }
-
-  Buffer first(std::size_t size) const {
-    Buffer copy(size);
-    std::copy_n(data(), size, copy.data());
-    return copy;
-  }
-
- private:
-  std::unique_ptr<T[]> values_;
-  std::size_t size_;
-};
 
 // The line through (x, y), with a direction that is a rounded difference of doubles.
 struct FloatLine {

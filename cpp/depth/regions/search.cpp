@@ -16,8 +16,8 @@ constexpr Index kRowsForThreads = 10'000;
 // The cutting of one region, which threads may share.
 class Cutter {
  public:
-  Cutter(const Cloud& cloud, Outline outline, Index count)
-      : cloud_(cloud), outline_(std::move(outline)), count_(count) {}
+  Cutter(const Cloud& cloud, BufferPool& pool, Outline outline, Index count)
+      : cloud_(cloud), pool_(pool), outline_(std::move(outline)), count_(count) {}
 
   const Outline& outline() const { return outline_; }
 
@@ -27,7 +27,7 @@ class Cutter {
     if (outline_.is_empty()) return {};
     const Corner corner = outline_.corner_after(arc.from->at(count_));
     lock.unlock();
-    std::vector<Arc> parts = test_or_split(cloud_, arc, corner, count_, kept);
+    std::vector<Arc> parts = test_or_split(cloud_, arc, corner, count_, kept, pool_);
     lock.lock();
     if (!parts.empty()) outline_.cut(parts[0].to->at(count_));
     return parts;
@@ -53,6 +53,7 @@ class Cutter {
   }
 
   const Cloud& cloud_;
+  BufferPool& pool_;
   Outline outline_;
   Index count_;
   std::mutex mutex_;
@@ -65,7 +66,8 @@ RegionSearch::RegionSearch(const Cloud& cloud, Counts counts)
     : cloud_(cloud),
       counts_(counts),
       most_arcs_(std::clamp<std::size_t>(std::size_t{4} * cloud.size() / counts.size(), 24, 512)),
-      arcs_(quarter_arcs(cloud, counts)) {
+      pool_(cloud.size()),
+      arcs_(quarter_arcs(cloud, counts, pool_)) {
   for (const Arc& arc : arcs_) levels_.push_back(arc.from);
 }
 
@@ -77,7 +79,7 @@ Outline RegionSearch::outline_at(Index count) const {
 }
 
 Polygon RegionSearch::region(Index count) {
-  Cutter cutter(cloud_, outline_at(count), count);
+  Cutter cutter(cloud_, pool_, outline_at(count), count);
   const std::size_t workers = cloud_.size() < kRowsForThreads ? 1 : available_workers();
   // The arcs form a queue, whose first `pending` have yet to pass.
   for (std::size_t pending = arcs_.size(); pending > 0 && !cutter.outline().is_empty();) {

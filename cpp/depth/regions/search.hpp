@@ -40,6 +40,7 @@ class RegionSearch {
   const Cloud& cloud_;
   Counts counts_;
   std::size_t most_arcs_;
+  BufferPool pool_;
   std::vector<Arc> arcs_;                                 // those tested longest ago stand first
   std::vector<std::shared_ptr<const Direction>> levels_;  // the parallelogram's stand first
 };

@@ -18,7 +18,7 @@ from .regions import MANY_ROWS, PALE, closed, on_axes
 
 Style: TypeAlias = dict[str, Any]
 
-LOOP: Style = {"facecolor": "#e3edf6", "edgecolor": "#7fa6c9", "linewidth": 1}
+LOOP: Style = {"facecolor": "#dbe8f4c8", "edgecolor": "#7fa6c9", "linewidth": 1}
 BAG: Style = {"facecolor": "#5b93c4a0", "edgecolor": "#245a8c", "linewidth": 1.3}
 MEDIAN: Style = {"marker": "P", "color": "#ffc93c", "markeredgecolor": INK, "markeredgewidth": 0.8}
 
@@ -102,7 +102,7 @@ def _draw(result: bag.Bagplot, ax: Axes, *, fence: bool = False, shrink: float =
 
     is_crowded = len(table) > MANY_ROWS
     size = shrink * marker_size(len(table))
-    ax.fill(*outline(result.loop, 0.1), label="loop", zorder=1, **LOOP)
+    ax.fill(*outline(result.loop, 0.1), label="loop", zorder=2.4 if is_crowded else 1, **LOOP)
     ax.fill(*outline(result.bag, 0.25), label="bag", zorder=2.5 if is_crowded else 1.5, **BAG)
     if fence:
         ax.plot(*outline(result.fence, 0.35), "--", color=PALE, linewidth=1, label="fence")
