@@ -8,7 +8,7 @@
 #include <memory>
 #include <vector>
 
-#include "depth/regions/kernels.hpp"
+#include "depth/regions/buffer.hpp"
 #include "depth/regions/outline.hpp"
 
 namespace leadline::regions {

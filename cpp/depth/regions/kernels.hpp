@@ -25,15 +25,37 @@ template <Isa>
 std::size_t estimate_heights(const double* x, const double* y, std::size_t size, FloatLine line,
                              double* heights, Index* unsure);
 
-// The value of the given rank, from 0. Needs as much scratch as there are values, and no NaN.
+// The value of the given rank, from 0. Overwrites the values, of which none may be NaN.
 template <Isa>
-double select_value(const double* values, std::size_t size, std::size_t rank, double* scratch);
+double select_value(double* values, std::size_t size, std::size_t rank);
 
-// Copies the rows whose range of heights meets [floor, ceiling], and returns their number. Adds the
-// number of those under the floor to `below`. A NaN limit shuts out nothing.
+// Heights at the two ends of an arc, the second to be multiplied by a factor. Each row *spans* the
+// range between its two.
+struct Spans {
+  const double* starts;
+  const double* ends;
+  double factor;
+};
+
+// A range of heights, and a slightly wider one. A NaN limit shuts out nothing.
+struct Band {
+  double floor;
+  double ceiling;
+  double outer_floor;
+  double outer_ceiling;
+};
+
+// Numbers of rows, by their spans.
+struct Sifted {
+  Index kept = 0;       // meet the outer range
+  Index dropped = 0;    // lie under it
+  Index dipping = 0;    // reach under the floor
+  Index contained = 0;  // stay on or under the ceiling
+};
+
+// Also copies the rows that are kept.
 template <Isa>
-std::size_t keep_between(const Index* rows, const double* least, const double* greatest,
-                         std::size_t size, double floor, double ceiling, Index* kept, Index& below);
+Sifted sift(const Index* rows, Spans spans, std::size_t size, Band band, Index* kept);
 
 // The moment at which a row passes a point, as the bits of the ratio of its distances from it at
 // the two ends of an arc. The last bit is set if it sinks, so that at one moment rows rise first.

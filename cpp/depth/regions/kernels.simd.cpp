@@ -52,27 +52,26 @@ std::size_t count_if(const double* values, std::size_t size, Test passes) {
 }
 
 template <class Test>
-std::size_t copy_if(const double* values, std::size_t size, double* kept, Test passes) {
-  double* next = kept;
+std::size_t keep_if(double* values, std::size_t size, Test passes) {
+  double* next = values;
   for (std::size_t i = 0; i < size; i += kLanes) {
     const Doubles value = Doubles::load_unaligned(values + i);
     next = append(value, passes(value).mask() & lanes_at(i, size), next);
   }
-  return next - kept;
+  return next - values;
 }
 
 // Quickselect, which keeps one side of each pivot.
 template <class ChoosePivot>
-double select_with(const double* values, std::size_t size, std::size_t rank, double* scratch,
-                   ChoosePivot choose_pivot) {
-  for (; size > 1; values = scratch) {
+double select_with(double* values, std::size_t size, std::size_t rank, ChoosePivot choose_pivot) {
+  while (size > 1) {
     const double pivot = choose_pivot(values, size, rank);
     const auto is_less = [=](Doubles value) { return value < pivot; };
     if (rank < count_if(values, size, is_less)) {
-      size = copy_if(values, size, scratch, is_less);
+      size = keep_if(values, size, is_less);
       continue;
     }
-    const std::size_t more = copy_if(values, size, scratch, [=](Doubles v) { return v > pivot; });
+    const std::size_t more = keep_if(values, size, [=](Doubles v) { return v > pivot; });
     if (rank < size - more) return pivot;
     rank -= size - more;
     size = more;
@@ -96,7 +95,7 @@ double from_sample(const double* values, std::size_t size, std::size_t rank) {
     sample[i] = values[static_cast<Index>((i + size) * 0x9e3779b9) * size >> 32];
   }
   const std::size_t position = rank * kSample / size;
-  return select_with(sample, kSample, 2 * rank < size ? position + 3 : position - 3, sample,
+  return select_with(sample, kSample, 2 * rank < size ? position + 3 : position - 3,
                      median_of_three);
 }
 
@@ -154,31 +153,31 @@ LEADLINE_KERNEL std::size_t estimate_heights<kIsa>(const double* x, const double
 }
 
 template <>
-LEADLINE_KERNEL double select_value<kIsa>(const double* values, std::size_t size, std::size_t rank,
-                                          double* scratch) {
-  return select_with(values, size, rank, scratch, from_sample);
+LEADLINE_KERNEL double select_value<kIsa>(double* values, std::size_t size, std::size_t rank) {
+  return select_with(values, size, rank, from_sample);
 }
 
 template <>
-LEADLINE_KERNEL std::size_t keep_between<kIsa>(const Index* rows, const double* least,
-                                               const double* greatest, std::size_t size,
-                                               double floor, double ceiling, Index* kept,
-                                               Index& below) {
-  Index* next = kept;
-  Index dropped_below = 0;
+LEADLINE_KERNEL Sifted sift<kIsa>(const Index* rows, Spans spans, std::size_t size, Band band,
+                                  Index* kept) {
+  Sifted sifted;
   for (std::size_t i = 0; i < size; i += Indices::size) {
-    Bits under = 0;
-    Bits over = 0;
+    Bits meeting = 0;
     for (const std::size_t half : {std::size_t{0}, kLanes}) {
-      under |= (Doubles::load_unaligned(greatest + i + half) < floor).mask() << half;
-      over |= (Doubles::load_unaligned(least + i + half) > ceiling).mask() << half;
+      const Doubles start = Doubles::load_unaligned(spans.starts + i + half);
+      const Doubles end = Doubles::load_unaligned(spans.ends + i + half) * spans.factor;
+      const Doubles least = min(start, end);
+      const Doubles greatest = max(start, end);
+      const Bits lanes = lanes_at(i + half, size);
+      const Bits under = (greatest < band.outer_floor).mask() & lanes;
+      meeting |= (lanes & ~(under | (least > band.outer_ceiling).mask())) << half;
+      sifted.dropped += std::popcount(under);
+      sifted.dipping += std::popcount((least < band.floor).mask() & lanes);
+      sifted.contained += std::popcount((greatest <= band.ceiling).mask() & lanes);
     }
-    const Bits lanes = lanes_at(i, size, Indices::size);
-    dropped_below += std::popcount(under & lanes);
-    next = append(Indices::load_unaligned(rows + i), lanes & ~(under | over), next);
+    sifted.kept = append(Indices::load_unaligned(rows + i), meeting, kept + sifted.kept) - kept;
   }
-  below += dropped_below;
-  return next - kept;
+  return sifted;
 }
 
 template <>

@@ -1,0 +1,46 @@
+// The rows of an arc while it is worked on, with their coordinates gathered for the kernels.
+#pragma once
+
+#include <optional>
+
+#include "depth/regions/arc.hpp"
+#include "depth/regions/kernels.hpp"
+
+namespace leadline::regions {
+
+// One for each row of a patch.
+using Values = Buffer<double>;
+
+// Borrows all that it is given.
+class Patch {
+ public:
+  Patch(const Plane& points, const Arc& arc, BufferPool& pool);
+
+  const Arc& arc() const { return arc_; }
+
+  // Estimates (see staged.hpp).
+  Values heights_over(const Halfplane& base) const;
+
+  // The levels in a direction inside the arc. Quickest if `near` passes close to them.
+  std::shared_ptr<const Direction> find_levels(const Edge& near, Counts counts) const;
+
+  // The rows that matter between two directions, given their heights at both. The caller sets the
+  // ends of the arc.
+  Arc rows_between(Spans spans, Counts counts) const;
+
+ private:
+  template <class T>
+  Buffer<T> per_row() const {
+    return Buffer<T>(arc_.rows.size(), &pool_);
+  }
+
+  std::optional<Arc> narrow(Spans spans, Counts counts, std::size_t stride) const;
+
+  const Plane& points_;
+  const Arc& arc_;
+  BufferPool& pool_;
+  Values x_;
+  Values y_;
+};
+
+}  // namespace leadline::regions
