@@ -12,6 +12,7 @@ from .depth.halfspace_bounds import (
     halfspace_depth_bounds,
 )
 from .depth.ham_sandwich import HamSandwichCut, ham_sandwich_cut
+from .depth.mahalanobis import mahalanobis_depth
 from .depth.regions import DepthRegion, TukeyMedian, depth_region, tukey_median
 from .regression.fit import LinearFit
 from .regression.lad import LADFit, least_absolute_deviations
@@ -57,6 +58,7 @@ __all__ = [
     "least_absolute_deviations",
     "least_median_of_squares",
     "m_estimate",
+    "mahalanobis_depth",
     "mann_kendall",
     "passing_bablok",
     "repeated_median",

@@ -1,0 +1,43 @@
+#include "depth/family/offsets.hpp"
+
+#include <tuple>
+
+#include "bindings/bindings.hpp"
+
+namespace leadline::bindings {
+namespace {
+
+const Section kOffsets([](py::module_& module) {
+  module.def("are_typed", [](const Columns& data) {
+    std::vector<bool> typed;
+    for (const Column& column : data.as_table()) typed.push_back(column.scale.grid.is_typed);
+    return typed;
+  });
+
+  // The origins, the units, and a row of offsets for each column: the data's, then the points'.
+  module.def("offsets", [](const Columns& data, const std::vector<Columns>& points,
+                           py::handle job) {
+    std::vector<Rational> origins;
+    std::vector<Rational> units;
+    std::vector<double> offsets;
+    run(job, [&] {
+      const Table table = data.as_table();
+      std::vector<Queries> parts{rows_as_queries(table)};
+      for (const Columns& part : points) parts.push_back(part.as_queries(table));
+      for (std::size_t j = 0; j < table.size(); ++j) {
+        const Ruler ruler(table[j]);
+        origins.push_back(ruler.origin());
+        units.push_back(ruler.unit());
+        for (const Queries& part : parts) {
+          const std::vector<double> column = ruler.offsets(part[j]);
+          offsets.insert(offsets.end(), column.begin(), column.end());
+        }
+      }
+    });
+    const py::ssize_t length = std::ssize(offsets) / std::ssize(units);
+    return std::tuple(origins, units, to_array(std::move(offsets), {std::ssize(units), length}));
+  });
+});
+
+}  // namespace
+}  // namespace leadline::bindings

@@ -1,0 +1,126 @@
+"""The depths by name: the one place that turns a `depth=` argument into a function."""
+
+import inspect
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core
+from .._input import Column, Table, check_choice
+from .halfspace import halfspace_depth
+from .mahalanobis import mahalanobis_depth
+
+DepthLike: TypeAlias = str | Callable[..., Any]
+"""A key of `DEPTHS`, or a function ``f(data, points=...)`` with a value for each point."""
+
+DEPTHS: dict[str, Callable[..., Any]] = {
+    "halfspace": halfspace_depth,
+    "mahalanobis": mahalanobis_depth,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Depth:
+    """A depth for library code, which calls it on tables that it has already read."""
+
+    function: Callable[..., Any]
+    name: str | None
+    """Its key in `DEPTHS`, also if options are bound to it. None for a user's own function."""
+    options: Mapping[str, Any]
+
+    def __call__(
+        self, table: Table, points: Table | None = None, *, rows: NDArray[Any] | None = None
+    ) -> NDArray[np.float64]:
+        """The depth of each complete row of `points`, which default to the rows in use.
+
+        `rows`, as positions or a mask, selects the rows of `table` to use. They keep the meaning
+        that they have in the whole table. A user's function gets both tables as arrays of floats.
+        """
+        if rows is not None:
+            table, points = _restrict(table, points, rows)
+        if self.name is not None:
+            queries = None if points is None else _as_input(points, table)
+            return np.asarray(
+                self.function(_as_input(table, table), points=queries, **self.options)
+            )
+        queried = table if points is None else points
+        values = self.function(table.to_floats(), points=queried.to_floats(), **self.options)
+        return _check_values(values, len(queried))
+
+
+def resolve_depth(depth: DepthLike | Depth, **options: Any) -> Depth:
+    """Look up a `depth=` argument.
+
+    Each of the `options`, such as `workers` and `progress`, is passed on only if the function has
+    a parameter of that name, and `functools.partial` has not set it.
+
+    Examples
+    --------
+    >>> from leadline._input import read_data
+    >>> resolve_depth("halfspace", workers=1)(read_data([1, 2, 3, 4], "raise"))
+    array([0.25, 0.5 , 0.5 , 0.25])
+    """
+    if isinstance(depth, Depth):
+        return resolve_depth(depth.function, **{**depth.options, **options})
+    if isinstance(depth, str):
+        check_choice("depth", depth, DEPTHS)
+        depth = DEPTHS[depth]
+    if not callable(depth):
+        raise TypeError(f"depth must be a name or a function f(data, points=...), not {depth!r}")
+    plain, bound = (depth.func, depth.keywords) if isinstance(depth, partial) else (depth, {})
+    name = next((name for name, function in DEPTHS.items() if function is plain), None)
+    taken = _parameters(depth) - bound.keys()
+    return Depth(depth, name, {key: value for key, value in options.items() if key in taken})
+
+
+def _parameters(function: Callable[..., Any]) -> set[str]:
+    try:
+        return set(inspect.signature(function).parameters)
+    except ValueError:  # compiled functions may have no signature
+        return set()
+
+
+def _check_values(values: Any, count: int) -> NDArray[np.float64]:
+    depths = np.asarray(values, np.float64)
+    if depths.shape != (count,):
+        raise ValueError(
+            f"depth must return one value for each of the {count} points, not shape {depths.shape}"
+        )
+    if not np.isfinite(depths).all():
+        raise ValueError(f"depth returned {depths[~np.isfinite(depths)][0]} in place of a depth")
+    return depths
+
+
+def _as_input(table: Table, data: Table) -> dict[Hashable, NDArray[Any]]:
+    """Columns that read as the table again, under the names of the data's, for messages."""
+    are_distinct = len({*data.names} - {None}) == data.width
+    return {
+        name: column.values if column.tick == 1 else column.values.astype(object) * column.tick
+        for name, column in zip(
+            data.names if are_distinct else range(data.width), table.columns, strict=True
+        )
+    }
+
+
+def _restrict(table: Table, points: Table | None, rows: NDArray[Any]) -> tuple[Table, Table | None]:
+    """Some rows of the table. Where they alone would be read another way, they become Fractions."""
+    columns = [column.take(rows) for column in table.columns]
+    queries = [] if points is None else list(points.columns)
+    readings = zip(_core.are_typed(table.columns), _core.are_typed(columns), strict=True)
+    for j, (is_typed, seems_typed) in enumerate(readings):
+        if is_typed != seems_typed:
+            columns[j] = _as_fractions(columns[j], is_typed)
+            if queries and not is_typed:
+                queries[j] = _as_fractions(queries[j], is_typed)
+    subset = replace(table, columns=tuple(columns), index=None, kept=None)
+    return subset, None if points is None else replace(points, columns=tuple(queries))
+
+
+def _as_fractions(column: Column, is_typed: bool) -> Column:
+    values = map(str, column.values) if is_typed else column.values.tolist()
+    return replace(column, values=np.array([Fraction(value) for value in values], object))

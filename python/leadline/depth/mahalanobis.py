@@ -1,0 +1,64 @@
+"""Mahalanobis depth."""
+
+from typing import Any
+
+import numpy as np
+
+from .._input import Data, NanPolicy, read_data, read_points
+from .._job import Job
+from .scatter import Scatter, whiten
+
+__all__ = ["mahalanobis_depth"]
+
+
+def mahalanobis_depth(
+    data: Data,
+    *,
+    points: Data | None = None,
+    location: Data | None = None,
+    scatter: Scatter = "classical",
+    rng: int | np.random.Generator | None = 0,
+    nan_policy: NanPolicy = "raise",
+    workers: int = -1,
+    progress: bool = True,
+) -> Any:
+    """1 / (1 + the squared Mahalanobis distance of each point).
+
+    Parameters
+    ----------
+    data : (n, d) table, or n values
+    points : (m, d) table, or one point, optional
+        The rows of `data` by default.
+    location : one point, optional
+        By default the mean, or with "mcd" that estimate's own location.
+    scatter : "classical", "mcd" or a (d, d) matrix
+        "classical" is the covariance, with divisor n - 1. "mcd" is scikit-learn's reweighted
+        minimum covariance determinant, which resists outliers and comes from a random search.
+    rng : seed or Generator
+        For "mcd".
+
+    Returns
+    -------
+    array of shape (m,), or a Series for pandas input
+
+    Raises
+    ------
+    ValueError
+        If the scatter is singular. The message names the cause.
+
+    Examples
+    --------
+    >>> mahalanobis_depth([[0, 0], [2, 0], [0, 2], [2, 2]], points=[[1, 1], [3, 1]])
+    array([1.  , 0.25])
+    """
+    table = read_data(data, nan_policy)
+    queries = table if points is None else read_points(points, table, nan_policy)
+    others = [] if points is None else [queries]
+    if location is not None:
+        others.insert(0, read_points(location, table, "raise", argument="location"))
+        if len(others[0]) != 1:
+            raise ValueError(f"location must be one point, not {len(others[0])}")
+    with Job(workers, progress) as job:
+        whitened = whiten(table, others, scatter, rng, job).tables
+    offsets = whitened[0 if points is None else -1] - (0 if location is None else whitened[1])
+    return queries.per_row(1 / (1 + np.einsum("ij,ij->j", offsets, offsets)), "depth")

@@ -1,0 +1,152 @@
+"""Estimates of location and scatter, and the coordinates in which they are 0 and the identity."""
+
+import warnings
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .. import _core
+from .._input import Table, check_choice
+from .._job import Job
+from .._rounding import nearest_float
+
+Floats: TypeAlias = NDArray[np.float64]
+Scatter: TypeAlias = Literal["classical", "mcd"] | ArrayLike
+
+FAR = 1e100
+"""Offsets are cut off here, in units of the scatter, so that their squares are finite."""
+
+_MAX_CONDITION = 1e12
+
+
+@dataclass(frozen=True, slots=True)
+class Whitened:
+    """Tables in coordinates where the estimated location is 0 and the scatter the identity."""
+
+    tables: list[Floats]
+    """The data and then each set of points, as (d, n) arrays."""
+    matrix: Floats
+    """Takes a difference to these coordinates, once it is divided by `units`."""
+    units: list[Fraction]
+
+
+def whiten(table: Table, points: list[Table], scatter: Scatter, rng: Any, job: Job) -> Whitened:
+    """A given scatter matrix goes with the mean."""
+    _, units, offsets = _core.offsets(table.columns, [part.columns for part in points], job)
+    offsets = offsets.clip(-1e300, 1e300)
+    n = len(table)
+    if isinstance(scatter, str):
+        check_choice("scatter", scatter, ("classical", "mcd"))
+        require_full_rank(table, job)
+        is_robust = scatter == "mcd"
+        spreads = _typical_sizes(offsets[:, :n]) if is_robust else np.ones(table.width)
+        offsets = _divide(offsets, spreads)
+        center, root = _mcd(offsets[:, :n], rng) if is_robust else _moments(offsets[:, :n])
+        units = [unit * Fraction(spread) for unit, spread in zip(units, spreads, strict=True)]
+    else:
+        deviations, root = _factor(read_scatter(scatter, table.width))
+        spreads = np.array([nearest_float(s / u) for s, u in zip(deviations, units, strict=True)])
+        offsets = _divide(offsets - offsets[:, :n].mean(axis=1, keepdims=True), spreads)
+        center, units = np.zeros(table.width), deviations
+    matrix = _invert(root)
+    ends = np.cumsum([n, *map(len, points)])[:-1]
+    return Whitened(np.split(matrix @ (offsets - center[:, None]), ends, axis=1), matrix, units)
+
+
+def require_full_rank(table: Table, job: Job) -> None:
+    """Refuse rows whose covariance is singular, which is decided exactly."""
+    spanning, independent, equations = _core.affine_hull(table.columns, job)
+    if not equations:
+        return
+    j = min(set(range(table.width)) - set(independent))
+    column = f"column {j if table.names[j] is None else table.names[j]!r}"
+    if len(table) <= table.width:
+        cause = f"it takes at least {table.width + 1} rows, not {len(table)}"
+    elif len(spanning) == 1:
+        cause = "all rows are the same"
+    elif np.count_nonzero(equations[0][1:]) == 1:
+        cause = f"{column} is constant"
+    else:
+        cause = f"{column} is a linear function of the columns before it"
+    raise ValueError(f"the scatter of the data is singular: {cause}")
+
+
+def read_scatter(scatter: ArrayLike, width: int) -> Floats:
+    """Check the form of a given matrix, and make it exactly symmetric."""
+    try:
+        matrix = np.atleast_2d(np.asarray(scatter, np.float64))
+    except (TypeError, ValueError):
+        raise TypeError("scatter must be 'classical', 'mcd' or a matrix of numbers") from None
+    if matrix.shape != (width, width):
+        raise ValueError(f"scatter must have shape {(width, width)}, not {matrix.shape}")
+    if not np.isfinite(matrix).all():
+        raise ValueError("scatter has a missing or infinite value")
+    if (np.diag(matrix) <= 0).any():
+        raise ValueError("scatter must be positive definite, but has a variance of 0 or less")
+    deviations = np.sqrt(np.diag(matrix))
+    if (np.abs(matrix / 2 - matrix.T / 2) > 1e-6 * np.outer(deviations, deviations)).any():
+        raise ValueError("scatter must be symmetric")
+    return np.tril(matrix) + np.tril(matrix, -1).T
+
+
+def _divide(offsets: Floats, spreads: Floats) -> Floats:
+    with np.errstate(over="ignore"):
+        quotients: Floats = offsets / spreads.clip(5e-324, None)[:, None]
+    return quotients.clip(-FAR, FAR)
+
+
+def _factor(matrix: Floats) -> tuple[list[Fraction], Floats]:
+    """The standard deviations, and the Cholesky factor of the correlations."""
+    deviations = np.sqrt(np.diag(matrix))
+    try:
+        root = np.linalg.cholesky(matrix / deviations / deviations[:, None])
+    except np.linalg.LinAlgError:
+        raise ValueError("scatter must be positive definite, but is singular or worse") from None
+    return [Fraction(deviation) for deviation in deviations], np.asarray(root, np.float64)
+
+
+def _invert(root: Floats) -> Floats:
+    sizes = np.linalg.norm(root, axis=1)
+    if not sizes.all() or np.linalg.cond(root / sizes[:, None]) > _MAX_CONDITION:
+        raise ValueError(
+            "the scatter is singular but for rounding: some column is nearly a linear function "
+            "of the others"
+        )
+    return np.asarray(np.linalg.inv(root / sizes[:, None]) / sizes, np.float64)
+
+
+def _moments(rows: Floats) -> tuple[Floats, Floats]:
+    """The mean and a root of the covariance, by QR, since forming it would square its condition."""
+    mean = rows.mean(axis=1)
+    triangle = np.asarray(np.linalg.qr(rows.T - mean, mode="r"))
+    return mean, triangle.T / np.sqrt(rows.shape[1] - 1)
+
+
+def _typical_sizes(rows: Floats) -> Floats:
+    return np.array([np.median(np.abs(column[column != 0])) for column in rows])
+
+
+def _mcd(rows: Floats, rng: Any) -> tuple[Floats, Floats]:
+    """The reweighted minimum covariance determinant estimates, as `_moments` gives them."""
+    try:
+        from sklearn.covariance import MinCovDet
+    except ImportError as error:
+        raise ImportError("scatter='mcd' needs scikit-learn: install leadline[learn]") from error
+
+    # In order of value, so that the order of the user's rows does not steer the random search.
+    ordered = rows.T[np.lexsort(rows)].clip(-1e30, 1e30)
+    seed = int(np.random.default_rng(rng).integers(2**32))
+    singular = "the MCD scatter is singular: half of the rows lie on a hyperplane, or nearly"
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            fit = MinCovDet(random_state=seed).fit(ordered)
+        variances = np.linalg.eigvalsh(np.atleast_2d(fit.raw_covariance_))
+        root = np.linalg.cholesky(fit.covariance_)
+    except ValueError as error:
+        raise ValueError(singular) from error
+    if variances[0] <= variances[-1] / _MAX_CONDITION:
+        raise ValueError(singular)
+    return fit.location_, root
