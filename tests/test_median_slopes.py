@@ -47,7 +47,7 @@ def test_repeated_median_of_rows_whose_middle_slopes_are_far_apart(rng, size, co
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-@pytest.mark.parametrize("n", [500, 501])
+@pytest.mark.parametrize("n", [200, 600, 601])
 def test_the_slab_agrees_with_a_list_of_all_slopes(shape, n):
     x, y = SHAPES[shape](np.random.default_rng(n), n, 2).T
     for fit in [ll.repeated_median, ll.theil_sen]:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
@@ -69,11 +69,22 @@ def test_longer_series_match_the_slab(table):
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-@pytest.mark.parametrize(("n", "count"), [(40, 60), (1500, 2)])
+@pytest.mark.parametrize(("n", "count"), [(40, 60), (450, 8), (4000, 2)])
 def test_shapes_of_data(shape, n, count):
     table = SHAPES[shape](np.random.default_rng(1), n, count + 1)
     assert_as_one_by_one(np.arange(n), table.T, table, axis=0)
     assert_as_one_by_one(table[:, 0], table.T[1:3], table[:, 1:3], axis=0)
+
+
+@settings(max_examples=settings().max_examples // 3)
+@given(tables(columns=3, min_rows=201, max_rows=400), generators())
+def test_a_band_of_pairs_matches_the_slab(table, rng):
+    x = table[:, 0] if rng.random() < 0.5 else np.arange(len(table))
+    assume(len(set(x)) > 1)
+    if table.dtype == np.float64 and rng.random() < 0.7:  # ties alone would leave it to the slab
+        table[:, 1:] *= rng.uniform(0.5, 1, (len(table), 2))
+    expected = np.transpose([answers(ll.theil_sen, x, y) for y in table.T[1:]])
+    assert_array_equal(answers(ll.theil_sen, x, table[:, 1:], axis=0), expected)
 
 
 @given(tables(min_rows=2, max_rows=40))

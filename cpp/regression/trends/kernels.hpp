@@ -14,6 +14,7 @@
 namespace leadline::trends {
 
 inline constexpr std::size_t kKeyBlock = 16;
+inline constexpr std::size_t kFewKeys = 2 * kKeyBlock;
 
 constexpr std::size_t padded(std::size_t size) {
   return (size + kKeyBlock - 1) / kKeyBlock * kKeyBlock;
@@ -26,20 +27,6 @@ struct Ring {
   std::size_t size;
 };
 
-// Their number is a multiple of kKeyBlock.
-struct Keys {
-  const float* values;
-  std::size_t size;
-};
-
-// The key of every pair: at position (lag - 1) n + i, that of i and i + lag around the ring.
-template <Isa>
-void list_pairs(Ring ring, float* keys);
-
-// The key of i and j at position i padded(n) + j.
-template <Isa>
-void list_rows(Ring ring, float* keys);
-
 struct KeyRange {
   float low;
   float high;
@@ -50,14 +37,52 @@ struct KeyCounts {
   Index through;  // its high end
 };
 
-// The keys of the given rank and, if `with_next`, the one after it. They must be finite.
+struct CountedRange {
+  KeyRange range;
+  KeyCounts counts;
+};
+
+struct Keys {
+  const float* values;
+  std::size_t size;        // a multiple of kKeyBlock
+  CountedRange hint = {};  // unless empty, it holds each rank that will be selected
+};
+
+// The key of every pair: at position (lag - 1) n + i, that of i and i + lag around the ring.
+template <Isa>
+void list_pairs(Ring ring, float* keys);
+
+// The key of i and j at position i padded(n) + j.
+template <Isa>
+void list_rows(Ring ring, float* keys);
+
+// Points in any order, each paired with the next few: point i has the positions from starts[i] to
+// starts[i + 1]. That is a multiple of kKeyBlock, or else all later points. Past the end, x is
+// infinite.
+struct Band {
+  const double* x;
+  const double* y;
+  const Index* starts;
+  std::size_t size;
+};
+
+// Returns the number of those pairs whose second point has the smaller x.
+template <Isa>
+Index list_band(Band band, float* keys);
+
+struct Selection {
+  KeyRange found;
+  CountedRange listed = {};  // at most kFewKeys around the rank; none, if it lies among many ties
+};
+
+// Finds the keys of the given rank and, if `with_next`, the one after it. They must be finite.
 // Each pass only counts keys, and five or so suffice: the pivots are interpolated.
 template <Isa>
-KeyRange select_keys(Keys keys, Index rank, bool with_next);
+Selection select_keys(const Keys& keys, Index rank, bool with_next, Index* listed_positions);
 
 // Also writes the positions of the keys in the range, unless `positions` is null.
 template <Isa>
-KeyCounts find_keys(Keys keys, KeyRange range, Index* positions);
+KeyCounts find_keys(const Keys& keys, KeyRange range, Index* positions);
 
 struct PairSums {
   double statistic;  // Kendall's

@@ -27,7 +27,7 @@ void pad(float* keys, std::size_t size) {
     Floats(kNoKey).store_unaligned(keys + size + i);
 }
 
-KeyCounts count_keys(Keys keys, KeyRange range) {
+KeyCounts count_keys(const Keys& keys, KeyRange range) {
   Counts below(0);
   Counts through(0);
   for (std::size_t i = 0; i < keys.size; i += Floats::size) {
@@ -41,7 +41,7 @@ KeyCounts count_keys(Keys keys, KeyRange range) {
 // Calls visit(position) on one of every `stride` keys in the range, and returns the number of
 // keys below it.
 template <class Visit>
-Index visit_keys(Keys keys, KeyRange range, int stride, Visit visit) {
+Index visit_keys(const Keys& keys, KeyRange range, int stride, Visit visit) {
   Index below = 0;
   int passed = 0;
   for (std::size_t begin = 0; begin < keys.size; begin += 64) {
@@ -65,7 +65,7 @@ Index visit_keys(Keys keys, KeyRange range, int stride, Visit visit) {
 // A few keys, ranked by comparing all with all.
 class FewKeys {
  public:
-  static constexpr Index kSize = 2 * kKeyBlock;
+  static constexpr Index kSize = kFewKeys;
 
   FewKeys() {
     pad(keys_, 0);
@@ -104,25 +104,33 @@ float beside(float key, int direction) {
 // A range that holds the key of one rank, and narrows around it.
 class Bracket {
  public:
-  Bracket(Keys keys, Index rank)
-      : keys_(keys), rank_(rank), counts_{0, static_cast<Index>(keys.size)} {}
-
-  KeyRange select(bool with_next) {
+  Bracket(const Keys& keys, Index rank)
+      : keys_(keys), rank_(rank), range_(keys.hint.range), counts_(keys.hint.counts) {
+    if (inside() > 0) return;
+    range_ = {-kNoKey, kNoKey};
+    counts_ = {0, static_cast<Index>(keys.size)};
     if (inside() > FewKeys::kSize) cut(first_guess());
+  }
+
+  Selection select(bool with_next, Index* positions) {
     for (bool has_stalled = false; inside() > FewKeys::kSize && range_.low < range_.high;) {
       const Index before = inside();
       const bool is_bounded = range_.low > -kNoKey && range_.high < kNoKey;
       cut(is_bounded && !has_stalled ? interpolated() : sampled());
       has_stalled = 4 * inside() > 3 * before;
     }
-    KeyRange found{range_.low, range_.low};
+    Selection result{.found = {range_.low, range_.low}};
     if (range_.low < range_.high) {
       FewKeys few;
-      visit_keys(keys_, range_, 1, [&](std::size_t i) { few.add(keys_.values[i]); });
-      found = few.at(rank_ - counts_.below, rank_ - counts_.below + Index{with_next});
+      visit_keys(keys_, range_, 1, [&](std::size_t i) {
+        positions[few.size()] = i;
+        few.add(keys_.values[i]);
+      });
+      result = {few.at(rank_ - counts_.below, rank_ - counts_.below + Index{with_next}),
+                {range_, counts_}};
     }
-    if (with_next && rank_ + 1 == counts_.through) found.high = least_above(range_.high);
-    return found;
+    if (with_next && rank_ + 1 == counts_.through) result.found.high = least_above(range_.high);
+    return result;
   }
 
  private:
@@ -186,9 +194,9 @@ class Bracket {
     return reduce_min(least);
   }
 
-  Keys keys_;
+  const Keys& keys_;
   Index rank_;
-  KeyRange range_{-kNoKey, kNoKey};
+  KeyRange range_;
   KeyCounts counts_;
 };
 
@@ -221,12 +229,29 @@ LEADLINE_KERNEL void list_rows<kIsa>(Ring ring, float* keys) {
 }
 
 template <>
-LEADLINE_KERNEL KeyRange select_keys<kIsa>(Keys keys, Index rank, bool with_next) {
-  return Bracket(keys, rank).select(with_next);
+LEADLINE_KERNEL Index list_band<kIsa>(Band band, float* keys) {
+  Doubles reversed(0);
+  for (std::size_t i = 0; i < band.size; ++i) {
+    const std::size_t end = band.starts[i + 1];
+    for (std::size_t at = band.starts[i], j = i + 1; at < end;
+         at += Doubles::size, j += Doubles::size) {
+      const Doubles run = Doubles::load_unaligned(band.x + j) - band.x[i];
+      store_keys(run, Doubles::load_unaligned(band.y + j) - band.y[i], keys + at);
+      reversed += select(run < 0.0, Doubles(1), Doubles(0));
+    }
+  }
+  pad(keys, band.starts[band.size]);
+  return static_cast<Index>(reduce_add(reversed));
 }
 
 template <>
-LEADLINE_KERNEL KeyCounts find_keys<kIsa>(Keys keys, KeyRange range, Index* positions) {
+LEADLINE_KERNEL Selection select_keys<kIsa>(const Keys& keys, Index rank, bool with_next,
+                                            Index* positions) {
+  return Bracket(keys, rank).select(with_next, positions);
+}
+
+template <>
+LEADLINE_KERNEL KeyCounts find_keys<kIsa>(const Keys& keys, KeyRange range, Index* positions) {
   if (!positions) return count_keys(keys, range);
   Index found = 0;
   const Index below = visit_keys(keys, range, 1, [&](std::size_t i) { positions[found++] = i; });

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
-#include <cstdint>
 #include <numeric>
 
 #include "exact/ordering.hpp"
@@ -13,31 +12,10 @@ namespace leadline::trends {
 namespace {
 
 // Near these lengths, the slab overtakes each list.
-constexpr std::size_t kMostForPairs = 600;
-constexpr std::size_t kMostForRows = 1024;
+constexpr std::size_t kMostForPairs = 200;
+constexpr std::size_t kMostForRows = 700;
 constexpr std::size_t kMostForSigns = 400;
 constexpr std::size_t kMostForIntercepts = 1 << 16;
-
-float as_key(double value) {
-  return static_cast<float>(std::clamp<double>(value, -FLT_MAX, FLT_MAX));
-}
-
-// The keys whose values may be out of order with those of the range.
-KeyRange widened(KeyRange range, double slack) {
-  constexpr double kTwoFloats = 0x1p-22;
-  return {as_key(range.low - (kTwoFloats * std::abs(range.low) + slack)),
-          as_key(range.high + (kTwoFloats * std::abs(range.high) + slack))};
-}
-
-KeyCounts find(Keys keys, KeyRange range, Index* positions = nullptr) {
-  return dispatch([&]<Isa isa> { return find_keys<isa>(keys, range, positions); });
-}
-
-double largest_magnitude(const Numbers& values) {
-  double largest = 0;
-  for (const double value : values.rounded()) largest = std::max(largest, std::abs(value));
-  return largest;
-}
 
 // The mean slope of pairs of doubles. Overflow makes its error infinite or NaN.
 Bounded rough_slope(const Plane& points, std::span<const Pair> pairs) {
@@ -50,12 +28,6 @@ Bounded rough_slope(const Plane& points, std::span<const Pair> pairs) {
     size += std::abs(slope);
   }
   return {sum / static_cast<double>(pairs.size()), 0x1p-50 * size + Bounded::kUnderflow};
-}
-
-bool is_tame(const Plane& points) {
-  const std::span<const double> x = points.x().rounded();
-  return !points.is_wide() &&
-         std::max({-x.front(), x.back(), largest_magnitude(points.y())}) < 0x1p1022;
 }
 
 Concordance concordance_of(const Plane& points, Ring ring) {
@@ -79,57 +51,26 @@ std::optional<Ring> ShortSeries::as_ring(const Plane& points, std::size_t most_r
   return Ring{twice(points.x(), x_), twice(points.y(), y_), size};
 }
 
-Keys ShortSeries::room_for_keys(std::size_t size) {
-  key_store_.resize(std::max(key_store_.size(), size + 2 * kKeyBlock));
-  // A vector that straddles two cache lines takes twice as long to load.
-  const auto misalignment = reinterpret_cast<std::uintptr_t>(key_store_.data()) / sizeof(float);
-  keys_ = key_store_.data() + (padded(misalignment) - misalignment);
-  return {keys_, padded(size)};
-}
-
-template <class Difference>
-Pair ShortSeries::select(Keys keys, Count lower, Count upper, double slack,
-                         const Difference& difference) {
-  const KeyRange found =
-      dispatch([&]<Isa isa> { return select_keys<isa>(keys, lower, upper > lower); });
-  positions_.resize(std::max(positions_.size(), keys.size));
-  const auto [below, through] = find(keys, widened(found, slack), positions_.data());
-  const std::span<Index> near(positions_.data(), through - below);
-  if (near.size() == upper - lower + 1) return {near.front(), near.back()};
-  if (found.low == 0 && found.high == 0 && slack == 0) return {near.front(), near.front()};
-
-  const std::span<Index> equal = select_exactly(near, lower - below, difference);
-  if (&near[upper - below] <= &equal.back()) return {equal.front(), equal.front()};
-  return {equal.front(), select_exactly(near.subspan(upper - below), 0, difference).front()};
-}
-
 std::optional<SenPairs> ShortSeries::sen_pairs(const Plane& points,
                                                std::optional<double> normal_quantile) {
   const auto ring = as_ring(points, kMostForPairs);
   if (!ring) return std::nullopt;
   const auto size = static_cast<Index>(ring->size);
-  const Keys keys = room_for_keys(pairs_among(size));
-  dispatch([&]<Isa isa> { list_pairs<isa>(*ring, keys_); });
+  const Keys keys = selector_.room_for_keys(pairs_among(size));
+  dispatch([&]<Isa isa> { list_pairs<isa>(*ring, selector_.data()); });
 
-  const auto pair_at = [size](Index position) {
-    const Index first = position % size;
-    const Index second = first + position / size + 1;
-    return second < size ? Pair{first, second} : Pair{second - size, first};
-  };
-  const auto pairs_at = [&](Count lower, Count upper) {
-    const auto [first, second] = select(keys, lower, upper, 0, [&](Index position, Index pivot) {
-      return points.slope_difference(pair_at(position), pair_at(pivot));
-    });
-    return MiddlePairs{pair_at(first), pair_at(second)};
-  };
-  const Count slopes = pairs_among(size) - ties_in_sorted(points.x()).pairs;
-  SenPairs result{pairs_at((slopes - 1) / 2, slopes / 2), {}};
+  std::optional<Ranks> ends;
   if (normal_quantile) {
     const Concordance counts = concordance_of(points, *ring);
-    const auto [low, high] = sen_ranks(size, counts.x, counts.y, *normal_quantile);
-    result.ends = {pairs_at(low, low)[0], pairs_at(high, high)[0]};
+    ends = sen_ranks(size, counts.x, counts.y, *normal_quantile);
   }
-  return result;
+  const Count slopes = pairs_among(size) - ties_in_sorted(points.x()).pairs;
+  return selector_.select_sen_pairs(
+      points, keys, middle_of(slopes), ends, 0, [size](Index position) {
+        const Index first = position % size;
+        const Index second = first + position / size + 1;
+        return second < size ? Pair{first, second} : Pair{second - size, first};
+      });
 }
 
 // Quickselect over the rows. Counting a row's keys is far quicker than selecting among them, and
@@ -138,9 +79,11 @@ std::optional<RepeatedPairs> ShortSeries::repeated_median_pairs(const Plane& poi
   const auto ring = as_ring(points, kMostForRows);
   if (!ring) return std::nullopt;
   const auto size = static_cast<Index>(ring->size);
-  room_for_keys(size * padded(size));
-  dispatch([&]<Isa isa> { list_rows<isa>(*ring, keys_); });
-  const auto keys_of = [&](Index row) { return Keys{&keys_[row * padded(size)], padded(size)}; };
+  selector_.room_for_keys(size * padded(size));
+  dispatch([&]<Isa isa> { list_rows<isa>(*ring, selector_.data()); });
+  const auto keys_of = [&](Index row) {
+    return Keys{selector_.data() + row * padded(size), padded(size)};
+  };
 
   partners_.resize(size);
   for (Index begin = 0, end = 1; begin < size; begin = end++) {
@@ -151,14 +94,15 @@ std::optional<RepeatedPairs> ShortSeries::repeated_median_pairs(const Plane& poi
   std::iota(pending_.begin(), pending_.end(), Index{0});
   known_.clear();
   known_values_.clear();
+  selector_.allow(KeySelector::kNearTiesPerRow * size);
   const auto learn = [&](Index row) {
-    const auto [first, second] =
-        select(keys_of(row), (partners_[row] - 1) / 2, partners_[row] / 2, 0,
-               [&](Index other, Index pivot) {
-                 return points.slope_difference(crossing_of(row, other), crossing_of(row, pivot));
-               });
-    known_.push_back({crossing_of(row, first), crossing_of(row, second)});
-    known_values_.push_back(rough_slope(points, known_.back()));
+    const auto median =
+        selector_.select_pairs(points, keys_of(row), middle_of(partners_[row]),
+                               [row](Index other) { return crossing_of(row, other); });
+    if (!median) return false;
+    known_.push_back(*median);
+    known_values_.push_back(rough_slope(points, *median));
+    return true;
   };
 
   Index lower = (size - 1) / 2;  // the wanted ranks, among the rows not yet dropped
@@ -166,7 +110,7 @@ std::optional<RepeatedPairs> ShortSeries::repeated_median_pairs(const Plane& poi
   Random random;
   while (!pending_.empty()) {
     std::swap(pending_[random.below(pending_.size())], pending_.back());
-    learn(pending_.back());
+    if (!learn(pending_.back())) return std::nullopt;
     pending_.pop_back();
     const double guess = known_values_.back().value;
     const float pivot = std::isnan(guess) ? 0 : as_key(guess);
@@ -180,7 +124,7 @@ std::optional<RepeatedPairs> ShortSeries::repeated_median_pairs(const Plane& poi
       const auto [below, through] = find(keys_of(row), unsure);
       const bool is_left = below > partners_[row] / 2;
       if (!is_left && through > (partners_[row] - 1) / 2) {
-        learn(row);
+        if (!learn(row)) return std::nullopt;
         continue;
       }
       pending_[kept] = row;
@@ -204,17 +148,18 @@ std::optional<RepeatedPairs> ShortSeries::repeated_median_pairs(const Plane& poi
   }
 
   // The keys now stand for the known medians.
-  const Keys keys = room_for_keys(known_.size());
+  const Keys keys = selector_.room_for_keys(known_.size());
   double slack = FLT_MIN;
   for (std::size_t i = 0; i < known_.size(); ++i) {
     const bool is_finite = std::isfinite(known_values_[i].error);
-    keys_[i] = is_finite ? as_key(known_values_[i].value) : 0;
+    selector_.data()[i] = is_finite ? as_key(known_values_[i].value) : 0;
     slack = is_finite ? std::max(slack, 2 * known_values_[i].error) : HUGE_VAL;
   }
-  std::fill_n(&keys_[known_.size()], kKeyBlock, HUGE_VALF);
-  const auto [first, second] = select(keys, lower, upper, slack, [&](Index i, Index pivot) {
-    return median_difference(points, known_[i], known_[pivot]);
-  });
+  std::fill_n(selector_.data() + known_.size(), kKeyBlock, HUGE_VALF);
+  selector_.allow(known_.size());
+  const auto [first, second] = *selector_.select(
+      keys, {lower, upper}, slack,
+      [&](Index i, Index pivot) { return median_difference(points, known_[i], known_[pivot]); });
   return RepeatedPairs{known_[first][0], known_[first][1], known_[second][0], known_[second][1]};
 }
 
@@ -248,11 +193,13 @@ Pair ShortSeries::middle_points(const Plane& points, std::span<const Pair> pairs
     return {first, second};
   }
   // Heights are taken from one of them, so that an offset costs the keys no digits.
-  const Keys keys = room_for_keys(size);
+  const Keys keys = selector_.room_for_keys(size);
   const double base = y[size / 2] - slope.value * x[size / 2];
-  for (std::size_t i = 0; i < size; ++i) keys_[i] = as_key(y[i] - slope.value * x[i] - base);
-  std::fill_n(&keys_[size], kKeyBlock, HUGE_VALF);
-  return select(keys, (size - 1) / 2, size / 2, slack, difference);
+  for (std::size_t i = 0; i < size; ++i)
+    selector_.data()[i] = as_key(y[i] - slope.value * x[i] - base);
+  std::fill_n(selector_.data() + size, kKeyBlock, HUGE_VALF);
+  selector_.allow(size);
+  return *selector_.select(keys, middle_of(size), slack, difference);
 }
 
 }  // namespace leadline::trends

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "geometry/sites.hpp"
+#include "regression/trends/band.hpp"
 #include "regression/trends/short_series.hpp"
 #include "support/job.hpp"
 
@@ -101,7 +102,11 @@ Fields theil_sen(Timeline timeline, const Cube& y, std::optional<double> normal_
   return for_each_series(timeline, y, normal_quantile ? 4 : 2,
                          [&](Series& series, ShortSeries& buffers) {
                            auto pairs = buffers.sen_pairs(series.points(), normal_quantile);
-                           if (!pairs) pairs = sen_pairs(series.as_lines(), normal_quantile);
+                           if (!pairs) {
+                             const DualLines lines = series.as_lines();
+                             pairs = sen_pairs_in_band(lines, normal_quantile, buffers.selector());
+                             if (!pairs) pairs = sen_pairs(lines, normal_quantile);
+                           }
                            series.write_line(pairs->middle, buffers);
                            if (!normal_quantile) return;
                            for (const Pair& end : pairs->ends) series.write_slope({&end, 1});

@@ -1,8 +1,8 @@
 // A line or a test for each series of a cube, against one column x.
 //
-// Short series list their slopes (short_series.hpp), and others use the slab, as one series does.
-// Each coefficient is the double nearest to its exact value, in the user's units. A series without
-// two distinct x gets NaN. Beside the results, each thread holds one series at a time.
+// Short series list their slopes (short_series.hpp) or some of them (band.hpp); others use the
+// slab. Each coefficient is the double nearest to its exact value, in the user's units. A series
+// without two distinct x gets NaN. Beside the results, each thread holds one series at a time.
 #pragma once
 
 #include <optional>
