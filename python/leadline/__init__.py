@@ -12,8 +12,11 @@ from .depth.halfspace_bounds import (
     halfspace_depth_bounds,
 )
 from .depth.ham_sandwich import HamSandwichCut, ham_sandwich_cut
+from .depth.local import local_depth
 from .depth.mahalanobis import mahalanobis_depth
+from .depth.neighbors import depth_neighbors, neighborhood_region
 from .depth.regions import DepthRegion, TukeyMedian, depth_region, tukey_median
+from .depth.symmetrization import symmetrize
 from .regression.fit import LinearFit
 from .regression.lad import LADFit, least_absolute_deviations
 from .regression.lms import LMSFit, least_median_of_squares
@@ -51,18 +54,22 @@ __all__ = [
     "bagplot",
     "centerpoint",
     "depth_contours",
+    "depth_neighbors",
     "depth_region",
     "halfspace_depth",
     "halfspace_depth_bounds",
     "ham_sandwich_cut",
     "least_absolute_deviations",
     "least_median_of_squares",
+    "local_depth",
     "m_estimate",
     "mahalanobis_depth",
     "mann_kendall",
+    "neighborhood_region",
     "passing_bablok",
     "repeated_median",
     "select_slope",
+    "symmetrize",
     "theil_sen",
     "tukey_median",
 ]

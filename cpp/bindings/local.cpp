@@ -1,0 +1,64 @@
+#include <optional>
+#include <span>
+
+#include "bindings/bindings.hpp"
+#include "depth/local/neighbors.hpp"
+
+namespace leadline::bindings {
+namespace {
+
+using Indices = py::array_t<Index, py::array::c_style | py::array::forcecast>;
+
+std::span<const Index> view(const Indices& array) {
+  return {array.data(), static_cast<std::size_t>(array.size())};
+}
+
+// Without points, the queries are the table's rows in [begin, end); else that range of the points.
+Queries queries_in(const Table& table, const std::optional<Columns>& points, Index begin,
+                   Index end) {
+  const Queries all = points ? points->as_queries(table) : rows_as_queries(table);
+  Queries some(all.size());
+  for (std::size_t j = 0; j < all.size(); ++j) {
+    for (Index i = begin; i < end; ++i) some[j].push_back(all[j].exact(i));
+  }
+  return some;
+}
+
+const Section kLocal([](py::module_& module) {
+  module.def("neighbor_scores", [](const Columns& data, const std::optional<Columns>& points,
+                                   Index begin, Index end, const Indices& sizes, py::handle job) {
+    return to_array(run(job, [&, wanted = view(sizes)] {
+      const Table table = data.as_table();
+      return local::neighbor_scores(table, queries_in(table, points, begin, end), wanted);
+    }));
+  });
+
+  module.def("counts_in_neighborhoods",
+             [](const Columns& data, const std::optional<Columns>& points, Index begin, Index end,
+                const Indices& scores, const Indices& thresholds, py::handle job) {
+               return to_array(run(job, [&, values = view(scores), least = view(thresholds)] {
+                 const Table table = data.as_table();
+                 const Queries queries = queries_in(table, points, begin, end);
+                 return local::counts_in_neighborhoods(table, queries, values, least);
+               }));
+             });
+
+  // What the points, or else the rows, mean in the user's units, column by column.
+  module.def("exact_meanings", [](const Columns& data, const std::optional<Columns>& points,
+                                  py::handle job) {
+    return run(job, [&] {
+      const Table table = data.as_table();
+      const Queries queries = points ? points->as_queries(table) : rows_as_queries(table);
+      std::vector<std::vector<Rational>> columns(table.size());
+      for (std::size_t j = 0; j < table.size(); ++j) {
+        interruptible_for(queries[j].size(), [&](std::size_t i) {
+          columns[j].push_back(table[j].scale.to_user(queries[j].exact(i)));
+        });
+      }
+      return columns;
+    });
+  });
+});
+
+}  // namespace
+}  // namespace leadline::bindings

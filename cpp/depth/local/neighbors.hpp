@@ -1,0 +1,30 @@
+// Depth neighbourhoods (Paindaveine and Van Bever 2013) for halfspace depth.
+//
+// With v the rows less the query, the halfspace count of row i among all ±v is the least, over
+// directions u, of the rows j with |u·v_j| >= |u·v_i|. The neighbourhood of size k is every row
+// whose count reaches the k-th highest, so ties all enter.
+//
+// Float bounds on the counts (screening.hpp) place most rows inside or outside. The rest get their
+// exact count among the exactly reflected rows. In the plane, one size takes about O(n log n) time
+// a query; at worst it costs the depths of n points among 2n.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "exact/column.hpp"
+
+namespace leadline::local {
+
+// A score for each query and row, at [query * n + row]. For each of the sizes, in [1, n], the rows
+// that reach the score of that rank are the neighbourhood. A score is a lower bound on the count.
+std::vector<Index> neighbor_scores(const Table& table, const Queries& queries,
+                                   std::span<const Index> sizes);
+
+// The halfspace count of each query among the rows whose score reaches each of the query's
+// thresholds. Both the thresholds and the answer are at [query * their number + threshold].
+std::vector<Index> counts_in_neighborhoods(const Table& table, const Queries& queries,
+                                           std::span<const Index> scores,
+                                           std::span<const Index> thresholds);
+
+}  // namespace leadline::local
