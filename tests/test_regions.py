@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 
 import leadline as ll
-from degenerate import SHAPES, generators, points_among, tables
+from degenerate import SHAPES, generators, points_among, tables, with_extremes
 from leadline._rounding import nearest_float
 from oracles import regions as oracle
 from oracles.reading import exact_column, exact_rows, median
@@ -97,6 +97,15 @@ def test_large_tables(shape):
     assert region.contains(data).mean() >= 0.6
     assert region.exact == ll.depth_region(data[::-1], level=region.depth, workers=1).exact
     assert ll.depth_region(data, depth_count=center.depth_count + 1).is_empty
+
+
+def test_many_values_near_the_limits_of_floats():
+    rng = np.random.default_rng(3)
+    data = with_extremes(rng, rng.normal(size=(1_000, 2)))
+    for level in [0.03, 0.2]:
+        region = ll.depth_region(data, level=level)
+        assert np.array_equal(region.contains(data), counts(data) >= region.depth_count)
+        assert_is_region(data, region, 3)
 
 
 @pytest.mark.parametrize("sides", [101, 200])

@@ -59,7 +59,15 @@ PointHeights corner_heights(const Cloud& cloud, const Corner& corner, const End&
                            std::max(exact.start, exact.end);
     if (largest < 0x1p52 && largest * largest < 0x1p49 * exact.denominator) return exact;
   }
-  return {height_of(points, bases[0], corner), height_of(points, bases[1], corner)};
+  const auto height_over = [&](const Halfplane& base) {
+    const double scale = cloud.height_scale(base.along);
+    return rescaled(height_of(points, base, corner), scale, [&] {
+      return estimate_ratio(
+          [&](auto as) { return as(scale) * Terms(points, as).height(base, corner); },
+          [&](auto as) { return Terms(points, as).weight(corner); });
+    });
+  };
+  return {height_over(bases[0]), height_over(bases[1])};
 }
 
 // The direction of two rows, if they change places strictly inside the arc.
@@ -88,7 +96,7 @@ Pair random_direction(const Plane& points, const Arc& arc, const End& from, cons
 std::vector<Arc> quarter_arcs(const Cloud& cloud, Counts counts, BufferPool& pool) {
   const Arc circle{nullptr, nullptr, Buffer<Index>(cloud.size())};
   std::iota(circle.rows.begin(), circle.rows.end(), Index{0});
-  const Patch patch(cloud.points(), circle, pool);
+  const Patch patch(cloud, circle, pool);
   const std::size_t grain = cloud.size() < 10'000 ? 4 : 1;
   std::array<End, 4> ends;
   parallel_for(4, grain, [&](std::size_t begin, std::size_t end) {
@@ -110,7 +118,7 @@ std::vector<Arc> quarter_arcs(const Cloud& cloud, Counts counts, BufferPool& poo
 std::vector<Arc> test_or_split(const Cloud& cloud, const Arc& arc, const Corner& corner,
                                Index count, Counts kept, BufferPool& pool) {
   const Plane& points = cloud.points();
-  const Patch patch(points, arc, pool);
+  const Patch patch(cloud, arc, pool);
   const End from = end_at(patch, arc.from, count);
   const End to = end_at(patch, arc.to, count);
   const PointHeights point = corner_heights(cloud, corner, from, to, count);

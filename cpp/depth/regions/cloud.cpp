@@ -1,5 +1,6 @@
 #include "depth/regions/cloud.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
@@ -60,6 +61,14 @@ double Cloud::height_bound(Pair direction) const {
   const auto [tail, head] = direction;
   return std::abs(points_.x().difference(head, tail)) * spreads_[1] +
          std::abs(points_.y().difference(head, tail)) * spreads_[0];
+}
+
+double Cloud::height_scale(Pair direction) const {
+  if (is_on_grid()) return 1;
+  const auto [tail, head] = direction;
+  const double length = std::max(std::abs(points_.x().difference(head, tail)),
+                                 std::abs(points_.y().difference(head, tail)));
+  return std::ldexp(1.0, -32 - std::clamp(std::ilogb(length), -1000, 1024));
 }
 
 Cloud Cloud::take(std::span<const Index> rows) const {

@@ -33,6 +33,9 @@ class Cloud {
   // For rows on a grid: how far apart their heights across this direction can be.
   double height_bound(Pair direction) const;
 
+  // A power of two for heights across this direction, with which they cannot overflow. 1 on a grid.
+  double height_scale(Pair direction) const;
+
   Cloud take(std::span<const Index> rows) const;
   Cloud sample(Index size) const;
 

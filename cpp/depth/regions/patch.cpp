@@ -16,7 +16,7 @@ constexpr std::size_t kSampleSize = 1 << 12;
 // NaN where estimates may have overflowed.
 double margin(double estimate, double factor) {
   const double size = std::abs(estimate);
-  if (size > 0x1p500) return NAN;
+  if (size > 0x1p1020 * std::min(factor, 1.0)) return NAN;
   return 8 * kEstimateAccuracy * size + Bounded::kUnderflow * std::max(factor, 1.0);
 }
 
@@ -30,10 +30,10 @@ double select_among(const Values& values, double rank) {
 
 }  // namespace
 
-Patch::Patch(const Plane& points, const Arc& arc, BufferPool& pool)
-    : points_(points), arc_(arc), pool_(pool), x_(per_row<double>()), y_(per_row<double>()) {
-  const auto x = points.x().rounded();
-  const auto y = points.y().rounded();
+Patch::Patch(const Cloud& cloud, const Arc& arc, BufferPool& pool)
+    : cloud_(cloud), arc_(arc), pool_(pool), x_(per_row<double>()), y_(per_row<double>()) {
+  const auto x = cloud.points().x().rounded();
+  const auto y = cloud.points().y().rounded();
   interruptible_for(x_.size(), [&](std::size_t i) {
     x_[i] = x[arc.rows[i]];
     y_[i] = y[arc.rows[i]];
@@ -42,12 +42,15 @@ Patch::Patch(const Plane& points, const Arc& arc, BufferPool& pool)
 
 Values Patch::heights_over(const Halfplane& base) const {
   checkpoint();
-  const auto x = points_.x().rounded();
-  const auto y = points_.y().rounded();
-  const auto [tail, head] = base.along;
-  // Rounded coordinates vouch for nothing.
-  const double run = points_.is_wide() ? NAN : x[head] - x[tail];
-  const FloatLine line{x[base.through], y[base.through], run, y[head] - y[tail]};
+  const Plane& points = cloud_.points();
+  const double scale = cloud_.height_scale(base.along);
+  const auto scaled = [&](const Numbers& axis) -> double {
+    const double difference = axis.difference(base.along.second, base.along.first);
+    const bool is_sound = difference == 0 || std::isnormal(scale * difference);
+    return is_sound && !points.is_wide() ? scale * difference : NAN;
+  };
+  const FloatLine line{points.x()[base.through].rounded, points.y()[base.through].rounded,
+                       scaled(points.x()), scaled(points.y())};
   Values heights = per_row<double>();
   const auto unsure = per_row<Index>();
   const std::size_t doubts = dispatch([&]<Isa isa> {
@@ -56,7 +59,11 @@ Values Patch::heights_over(const Halfplane& base) const {
   });
   interruptible_for(doubts, [&](std::size_t i) {
     const Index row = arc_.rows[unsure[i]];
-    heights[unsure[i]] = height_of(points_, base, row);
+    heights[unsure[i]] = rescaled(height_of(points, base, row), scale, [&] {
+      return estimate([&](auto as) {
+        return as(scale) * Terms(points, as).cross(base.along, {base.through, row});
+      });
+    });
   });
   return heights;
 }
@@ -109,10 +116,11 @@ std::shared_ptr<const Direction> Patch::find_levels(const Edge& near, Counts cou
   const Arc close = rows_between({heights.data(), heights.data(), 1}, counts);
   const std::size_t size = close.rows.size();
   if (size > 2 * counts.size() + 30 && 2 * size < arc_.rows.size()) {
-    return Patch(points_, close, pool_).find_levels({{along, close.rows[0]}, near.quarter}, counts);
+    return Patch(cloud_, close, pool_).find_levels({{along, close.rows[0]}, near.quarter}, counts);
   }
-  sort_exactly(std::span(close.rows),
-               [&](Index row, Index pivot) { return height_of(points_, {along, pivot}, row); });
+  sort_exactly(std::span(close.rows), [&](Index row, Index pivot) {
+    return height_of(cloud_.points(), {along, pivot}, row);
+  });
   const Index* const begin = close.rows.begin() + (counts.first - 1 - close.below);
   return std::make_shared<Direction>(
       Direction{along, near.quarter, counts.first, {begin, begin + counts.size()}});

@@ -1,6 +1,7 @@
 // The rows of an arc while it is worked on, with their coordinates gathered for the kernels.
 #pragma once
 
+#include <cmath>
 #include <optional>
 
 #include "depth/regions/arc.hpp"
@@ -11,14 +12,22 @@ namespace leadline::regions {
 // One for each row of a patch.
 using Values = Buffer<double>;
 
+// An estimate times a power of two, unless that leaves the range of doubles and must be made anew.
+template <class Anew>
+double rescaled(double estimate, double scale, const Anew& anew) {
+  const bool is_sound =
+      estimate == 0 || (std::isnormal(estimate) && std::isnormal(scale * estimate));
+  return is_sound ? scale * estimate : anew();
+}
+
 // Borrows all that it is given.
 class Patch {
  public:
-  Patch(const Plane& points, const Arc& arc, BufferPool& pool);
+  Patch(const Cloud& cloud, const Arc& arc, BufferPool& pool);
 
   const Arc& arc() const { return arc_; }
 
-  // Estimates (see staged.hpp).
+  // Estimates (see staged.hpp), times the cloud's scale for the direction.
   Values heights_over(const Halfplane& base) const;
 
   // The levels in a direction inside the arc. Quickest if `near` passes close to them.
@@ -36,7 +45,7 @@ class Patch {
 
   std::optional<Arc> narrow(Spans spans, Counts counts, std::size_t stride) const;
 
-  const Plane& points_;
+  const Cloud& cloud_;
   const Arc& arc_;
   BufferPool& pool_;
   Values x_;
