@@ -4,6 +4,7 @@
 #include <array>
 #include <cfloat>
 #include <cmath>
+#include <iterator>
 #include <utility>
 
 #include "depth/regions/hull.hpp"
@@ -35,17 +36,20 @@ Spot crossing(const Rim& rim, const Star::Sector& sector, Vector ray) {
   return between(vertex(sector.from), vertex(sector.to), share > kSameVertex ? share : 0);
 }
 
+// Rising from 0 to 4.
+std::vector<double> angles_of(const Star& star) {
+  std::vector<double> angles;
+  for (const Star::Sector& sector : star.sectors()) angles.push_back(sector.begin);
+  const auto past_turn = std::ranges::lower_bound(angles, 4.0);
+  std::for_each(past_turn, angles.end(), [](double& angle) { angle -= 4; });
+  std::ranges::rotate(angles, past_turn);
+  return angles;
+}
+
 // Rising through one turn, with the first repeated at the end.
 std::vector<double> rays_of(const Star& inner, const Star& outer) {
   std::vector<double> angles;
-  for (const Star* star : {&inner, &outer}) {
-    const std::ptrdiff_t earlier = std::ssize(angles);
-    for (const Star::Sector& sector : star->sectors()) angles.push_back(sector.begin);
-    const auto past_turn = std::lower_bound(angles.begin() + earlier, angles.end(), 4.0);
-    std::for_each(past_turn, angles.end(), [](double& angle) { angle -= 4; });
-    std::rotate(angles.begin() + earlier, past_turn, angles.end());
-    std::inplace_merge(angles.begin(), angles.begin() + earlier, angles.end());
-  }
+  std::ranges::merge(angles_of(inner), angles_of(outer), std::back_inserter(angles));
   angles.push_back(angles[0] + 4);
   return angles;
 }

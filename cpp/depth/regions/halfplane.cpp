@@ -19,11 +19,6 @@ bool plainly_touches(const Halfplane& base, const Corner& corner) {
          is_on_all(base.along.first) || is_on_all(base.along.second);
 }
 
-template <class Top, class Bottom>
-double quotient(const Top& top, const Bottom& bottom, double accuracy) {
-  return estimate_ratio(estimate(top, accuracy), estimate(bottom, accuracy), top, bottom);
-}
-
 }  // namespace
 
 int side_of(const Plane& points, const Halfplane& base, const Corner& corner) {
@@ -34,8 +29,8 @@ int side_of(const Plane& points, const Halfplane& base, const Corner& corner) {
 double height_of(const Plane& points, const Halfplane& base, const Corner& corner,
                  double accuracy) {
   if (plainly_touches(base, corner)) return 0;
-  return quotient([&](auto as) { return Terms(points, as).height(base, corner); },
-                  [&](auto as) { return Terms(points, as).weight(corner); }, accuracy);
+  return close_ratio([&](auto as) { return Terms(points, as).height(base, corner); },
+                     [&](auto as) { return Terms(points, as).weight(corner); }, accuracy);
 }
 
 double height_of(const Plane& points, const Halfplane& base, const Point& point, double accuracy) {
@@ -49,9 +44,9 @@ double height_of(const Plane& points, const Halfplane& base, const Point& point,
     const double error = 0x1p-51 * (std::abs(left) + std::abs(right)) + Bounded::kUnderflow;
     if (Bounded{left - right, error}.is_within(accuracy)) return left - right;
   }
-  return quotient([&](auto as) { return Terms(points, as).height(base, point); },
-                  [&](auto as) { return as(point.x.denominator) * as(point.y.denominator); },
-                  accuracy);
+  return close_ratio([&](auto as) { return Terms(points, as).height(base, point); },
+                     [&](auto as) { return as(point.x.denominator) * as(point.y.denominator); },
+                     accuracy);
 }
 
 PrecisePoint precise_point(const Plane& points, const Corner& corner) {

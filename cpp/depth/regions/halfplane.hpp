@@ -88,6 +88,12 @@ class Terms {
   As as_;
 };
 
+// As estimate_ratio, at a chosen accuracy.
+template <class Top, class Bottom>
+double close_ratio(const Top& top, const Bottom& bottom, double accuracy) {
+  return estimate_ratio(estimate(top, accuracy), estimate(bottom, accuracy), top, bottom);
+}
+
 // 1 inside, 0 on the line and -1 outside.
 int side_of(const Plane& points, const Halfplane& base, const Corner& corner);
 

@@ -22,11 +22,23 @@ ExactPoint exactly(const Point& point) {
   return {value(point.x), value(point.y)};
 }
 
+// For heights beyond the range of doubles.
+double height_ratio(const Plane& points, const Halfplane& line, const Point& a, const Point& b) {
+  const auto cleared = [&](const Point& point, const Point& other) {
+    return [&](auto as) {
+      return Terms(points, as).height(line, point) * as(other.x.denominator) *
+             as(other.y.denominator);
+    };
+  };
+  return close_ratio(cleared(a, b), cleared(b, a), kChartAccuracy);
+}
+
 }  // namespace
 
 Star::Star(const Plane& points, const Polygon& polygon, const Point& center, const Chart& chart)
     : points_(points),
       polygon_(polygon),
+      center_(center),
       center_heights_(polygon.edges().size()),
       vertices_(polygon.corners().size() + 1) {
   const std::vector<Halfplane>& edges = polygon.edges();
@@ -103,21 +115,25 @@ double Star::gauge_by(Index edge, const Point& point) const {
   const double height = height_of(points_, polygon_.edges()[edge], point, kChartAccuracy);
   const double of_center = center_heights_[edge];
   if (of_center == 0) return height < 0 ? HUGE_VAL : 0;
-  const double gauge = 1 - height / of_center;
-  if (!std::isfinite(gauge) || !(of_center > 0x1p-900 && of_center < 0x1p900)) return NAN;
+  const bool is_in_range = std::isfinite(height) && std::isnormal(of_center);
+  const double gauge =
+      1 - (is_in_range ? height / of_center
+                       : height_ratio(points_, polygon_.edges()[edge], point, center_));
   // Rounding must not bring a point inside.
   return height < 0 ? std::max(gauge, 1 + 0x1p-52) : gauge;
 }
 
 double Star::gauge(const Point& point, Vector at) const {
   double greatest = 0;
-  const auto include = [&](Index edge) {
-    const double gauge = gauge_by(edge, point);
-    if (gauge > greatest || std::isnan(gauge)) greatest = gauge;
-  };
+  const auto include = [&](Index edge) { greatest = std::max(greatest, gauge_by(edge, point)); };
+  if (close_edges_.size() > 100) checkpoint();
   for (const Index edge : close_edges_) include(edge);
   if (close_edges_.size() == center_heights_.size()) return greatest;
-  if (!std::isfinite(at.length())) return NAN;
+  if (!std::isfinite(at.length())) {
+    checkpoint();
+    for (Index edge = 0; edge < center_heights_.size(); ++edge) include(edge);
+    return greatest;
+  }
   const Sector& sector = sector_at(at.angle());
   if (sector.from != sector.to) include(sector.from);
   return greatest;
@@ -128,9 +144,9 @@ std::optional<Rational> Star::exact_gauge(const Point& point, const ExactPoint& 
   double most = 0;
   for (Index edge = 0; edge < rough.size(); ++edge) {
     rough[edge] = gauge_by(edge, point);
+    if (center_heights_[edge] == 0 && rough[edge] > 0) return std::nullopt;
     most = std::max(most, rough[edge]);
   }
-  if (most == HUGE_VAL) return std::nullopt;
   const ExactPoint exact = exactly(point);
   Rational greatest = 0;
   for (Index edge = 0; edge < rough.size(); ++edge) {

@@ -30,7 +30,7 @@ class Star {
 
   Star(const Plane& points, const Polygon& polygon, const Point& center, const Chart& chart);
 
-  // `at` is the point in the chart. NaN if floats cannot tell.
+  // `at` is the point in the chart. It takes O(m) time where that is NaN.
   double gauge(const Point& point, Vector at) const;
 
   // Nothing stands for infinity. O(m).
@@ -51,6 +51,7 @@ class Star {
 
   const Plane& points_;
   const Polygon& polygon_;
+  Point center_;
   std::vector<double> center_heights_;  // over each edge
   std::vector<Vector> vertices_;
   std::vector<Sector> sectors_;
