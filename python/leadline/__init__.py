@@ -15,6 +15,13 @@ from .depth.ham_sandwich import HamSandwichCut, ham_sandwich_cut
 from .depth.local import local_depth
 from .depth.mahalanobis import mahalanobis_depth
 from .depth.neighbors import depth_neighbors, neighborhood_region
+from .depth.projection import (
+    medcouple,
+    outlyingness,
+    outlyingness_cutoff,
+    projection_depth,
+    skew_adjusted_projection_depth,
+)
 from .depth.regions import DepthRegion, TukeyMedian, depth_region, tukey_median
 from .depth.symmetrization import symmetrize
 from .regression.fit import LinearFit
@@ -65,10 +72,15 @@ __all__ = [
     "m_estimate",
     "mahalanobis_depth",
     "mann_kendall",
+    "medcouple",
     "neighborhood_region",
+    "outlyingness",
+    "outlyingness_cutoff",
     "passing_bablok",
+    "projection_depth",
     "repeated_median",
     "select_slope",
+    "skew_adjusted_projection_depth",
     "symmetrize",
     "theil_sen",
     "tukey_median",
