@@ -47,7 +47,8 @@ def peers(queries: int) -> list[Call]:
 
 def against_peers(input: Input, queries: int, times: float, verified: bool = False) -> Job:
     targets = [Speedup(peers(queries), at_least=times)]
-    return Job("halfspace_depth", input, DEPTH, targets, recursion if verified else None)
+    name = "halfspace_depth" if input.options else f"halfspace_depth, {input}"
+    return Job(name, input, DEPTH, targets, recursion if verified else None)
 
 
 def against_smaller(input: Input, smaller: Input, queries: int) -> Job:
@@ -60,7 +61,7 @@ JOBS = [
     *(against_peers(rows(3, 1000, shape), 5, 100, verified=True) for shape in SHAPES),
     against_peers(rows(4, 200), 3, 500),
     against_peers(rows(5, 100), 1, 2000),
-    against_peers(iris(), 8, 300, verified=True),
+    against_peers(iris(), 5, 300, verified=True),
     Job(
         "halfspace_depth",
         rows(3, 10**5),
@@ -72,7 +73,7 @@ JOBS = [
     against_smaller(rows(8, 500), rows(5, 100), 1),
     Job(
         "halfspace_depth of the mean, two threads",
-        rows(6, 1000),
+        rows(6, 400),
         LEADLINE.call(CENTER.format(2), threads=2),
         [Speedup([LEADLINE.call(CENTER.format(1))])],
     ),

@@ -48,7 +48,6 @@ const Section kDepth([](py::module_& module) {
         DeepPoint found = run(job, [&] { return approximate_centerpoint(data.as_table(), seed); });
         return std::tuple(std::move(found.point), found.lower, found.upper);
       });
-  module.def("greatest_exact_count", greatest_exact_count);
 });
 
 }  // namespace

@@ -9,6 +9,7 @@
 
 #include "geometry/search/deadline.hpp"
 #include "geometry/search/recursion.hpp"
+#include "geometry/search/scratch.hpp"
 #include "support/job.hpp"
 
 namespace leadline {
@@ -30,11 +31,14 @@ void for_each_query(const Sites& sites, const Queries& queries, const QueryVisit
   const std::size_t count = queries.at(0).size();
   if (count == 1) return visit(0, vectors_around(sites, queries, 0));
   Progress progress(static_cast<double>(count));
-  const std::size_t grain = sites.table.size() <= 4 ? 1 + 1000 / (sites.weights.size() + 30) : 1;
-  parallel_for(count, grain, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i, progress.advance())
-      visit(i, vectors_around(sites, queries, i));
-  });
+  const bool is_light = sites.table.size() <= 4 && count * (sites.weights.size() + 30) < 4000;
+  std::atomic<std::size_t> next = 0;
+  parallel_for(is_light ? 1 : std::min<std::size_t>(available_workers(), count), 1,
+               [&](std::size_t, std::size_t) {
+                 const search::ScratchPool pool;
+                 for (std::size_t i; (i = next++) < count; progress.advance())
+                   visit(i, vectors_around(sites, queries, i));
+               });
 }
 
 // Searches every query to within a tolerance, unless one of them is too deep.
@@ -46,13 +50,14 @@ class UntimedSearch {
         limits_(limits),
         dimension_(affine_hull(sites.table).dimension()) {
     // Repeats raise the counts, but not the work.
+    const Count distinct = sites.weights.size();
     const Count rows = sites.site_of_row.size();
     limits_.hardest =
-        std::min(rows, greatest_exact_count(dimension_) * rows / sites.weights.size());
+        std::min(rows, hardest_within(kLongestQuery, dimension_, distinct) * rows / distinct);
   }
 
   void run(const std::function<void(std::size_t, WeightBounds)>& keep) const {
-    if (limits_.hardest < sites_.site_of_row.size() / 2 && queries_.at(0).size() > 1) {
+    if (limits_.hardest < sites_.site_of_row.size() && queries_.at(0).size() > 1) {
       SearchLimits trial = limits_;
       trial.floor = limits_.hardest + limits_.tolerance;
       for_each_query(sites_, queries_,
@@ -127,13 +132,9 @@ Direction in_user_units(const Direction& direction, const Table& table) {
 
 }  // namespace
 
-Index greatest_exact_count(std::size_t dimension) {
-  return hardest_within(kLongestQuery, dimension);
-}
-
 std::vector<Index> counts_by_search(const Sites& sites, const Queries& queries) {
   std::vector<Index> counts(queries.at(0).size());
-  UntimedSearch(sites, queries, {.may_race = true})
+  UntimedSearch(sites, queries, {.is_weight_enough = true})
       .run([&](std::size_t i, const WeightBounds& bounds) { counts[i] = bounds.upper; });
   return counts;
 }

@@ -15,9 +15,6 @@ namespace leadline {
 std::vector<Index> counts_by_search(const Sites& sites, const Queries& queries);
 std::vector<Index> counts_by_recursion(const Sites& sites, const Queries& queries);
 
-// The greatest count that is attempted among distinct rows that span this dimension.
-Index greatest_exact_count(std::size_t dimension);
-
 // Bounds on each count, at most `tolerance` apart unless time runs out. The time is for the whole
 // call, but each query gets at least one direction. Directions are in the user's units.
 std::vector<WeightBounds> halfspace_bounds(const Table& table, const Queries& queries,

@@ -178,8 +178,8 @@ DeepPoint approximate_centerpoint(const Table& table, std::uint64_t seed) {
        ++attempt) {
     std::vector<Rational> point = combine(sites.table, draw(sites.table, rows, random));
     const Vectors vectors = vectors_from(point, sites.table, sites.weights);
-    const WeightBounds bounds =
-        search_directions(vectors, {.hardest = hardest_within(kSecondsToCertify, d)});
+    const WeightBounds bounds = search_directions(
+        vectors, {.hardest = hardest_within(kSecondsToCertify, d, vectors.size())});
     // A shallow point has just missed a crowded flat, drawn aside by the few rows beyond it.
     if (bounds.upper < promised) {
       std::erase_if(rows, [&](Index site) {

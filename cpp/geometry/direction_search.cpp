@@ -65,8 +65,8 @@ class Strategy {
     while (record_.goal() > 0 && record_.goal() <= limits_.hardest) {
       if (is_timed) record_.set_ceiling(next_ceiling());
       // A lighter record is worth a twentieth of the time that the proof would take.
-      const double attempts =
-          seconds_to_prove(d_, record_.goal()) / 20 / seconds_by_descent(d_, vectors_.size());
+      const double attempts = seconds_to_prove(d_, vectors_.size(), record_.goal()) / 20 /
+                              seconds_by_descent(d_, vectors_.size());
       if (d_ > 3) descend_again(std::min<double>(attempts, d_ * d_));
       if (record_.goal() > 0) reach_goal();
       record_.set_ceiling(limits_.ceiling);
@@ -77,7 +77,8 @@ class Strategy {
   // Under a time limit the lower bound rises in passes, so that each one that ends is a gain.
   Index next_ceiling() const {
     const Index lower = record_.proved();
-    const Index in_reach = hardest_within(state_.context.deadline.seconds_left() / 4, d_);
+    const Index in_reach =
+        hardest_within(state_.context.deadline.seconds_left() / 4, d_, vectors_.size());
     const Index step = std::max(minus(in_reach, lower) / 2, lower / 8) + 1;
     return std::min(lower + step, record_.goal());
   }
@@ -115,14 +116,15 @@ class Strategy {
   }
 
   bool suits_circuits() const {
-    return d_ > 4 && seconds_by_circuits(d_, record_.goal()) < seconds_by_boxes(d_, record_.goal());
+    return d_ > 4 && seconds_by_circuits(d_, record_.goal()) <
+                         seconds_by_boxes(d_, vectors_.size(), record_.goal());
   }
 
   void reach_goal() {
-    const double most_pivots =
-        64.0 * d_ + seconds_by_boxes(d_, record_.goal()) / seconds_by_pivot(d_, vectors_.size());
+    const double most_pivots = 64.0 * d_ + seconds_by_boxes(d_, vectors_.size(), record_.goal()) /
+                                               seconds_by_pivot(d_, vectors_.size());
     if (!suits_circuits() || !search_circuits(state_, most_pivots)) {
-      search_boxes(state_, limits_.may_race ? available_workers() : 1);
+      search_boxes(state_, limits_.is_weight_enough ? available_workers() : 1);
     }
     record_.prove(record_.goal());
   }
@@ -155,6 +157,9 @@ WeightBounds search_within(const Vectors& vectors, const SearchLimits& limits, C
   } catch (const Deadline::Passed&) {  // NOLINT(bugprone-empty-catch): what is proved stands
   }
   const Record& record = state.record;
+  if (limits.is_weight_enough && record.proved() == record.weight()) {
+    return {fixed + record.weight(), fixed + record.weight(), {}};
+  }
   const Halfspace best = record.exact().empty() ? halfspace_near(frame, as_integers(record.rough()))
                                                 : Halfspace{record.weight(), record.exact()};
   return {fixed + record.proved(), fixed + static_cast<Index>(best.weight),
@@ -163,11 +168,14 @@ WeightBounds search_within(const Vectors& vectors, const SearchLimits& limits, C
 
 }  // namespace search
 
-Index hardest_within(double seconds, std::size_t dimension) {
+Index hardest_within(double seconds, std::size_t dimension, std::size_t size) {
   const auto is_within = [&](Index goal) {
-    return search::seconds_to_prove(dimension, goal) <= seconds;
+    return search::seconds_to_prove(dimension, size, goal) <= seconds;
   };
-  return *std::ranges::partition_point(std::views::iota(Index{2}, Index{kMaxRows}), is_within) - 1;
+  const auto half = static_cast<Index>(size / 2 + 1);
+  const auto goals = std::views::iota(Index{2}, half + 1);
+  const Index hardest = std::ranges::partition_point(goals, is_within) - goals.begin() + 1;
+  return hardest < half ? hardest : kMaxRows;
 }
 
 WeightBounds search_directions(const Vectors& vectors, const SearchLimits& limits) {

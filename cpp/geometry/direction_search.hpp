@@ -6,7 +6,7 @@
 // bounds show cannot matter; ties and near ties are settled in integers.
 //
 // O(n d) memory. The problem is NP-hard in the dimension (Johnson and Preparata 1978): each one
-// more costs about seven times as much. In three dimensions the time is about O(n log n).
+// more costs about seven times as much. In three dimensions a typical search takes O(n log n).
 #pragma once
 
 #include <cmath>
@@ -25,8 +25,8 @@ struct SearchLimits {
   double seconds = HUGE_VAL;                          // once this time has passed
   // After the steps that take polynomial time, if it would have to rule out weights above this.
   Index hardest = std::numeric_limits<Index>::max();
-  // Lets threads share a long search. Which of equally good directions it finds is then by chance.
-  bool may_race = false;
+  // The direction may then be left out. Threads share a long search, and race to find one.
+  bool is_weight_enough = false;
 };
 
 // lower <= the least weight <= upper. The vectors v with direction · v >= 0 weigh exactly `upper`,
@@ -40,10 +40,10 @@ struct WeightBounds {
 WeightBounds search_directions(const Vectors& vectors, const SearchLimits& limits = {});
 
 // About the greatest least weight that a search can confirm in so much time, if all weights are 1.
-Index hardest_within(double seconds, std::size_t dimension);
+Index hardest_within(double seconds, std::size_t dimension, std::size_t size);
 
 inline Index least_weight(const Vectors& vectors) {
-  return search_directions(vectors, {.may_race = true}).upper;
+  return search_directions(vectors, {.is_weight_enough = true}).upper;
 }
 
 // A direction whose closed halfspace weighs less than `weight`, if there is one: the first found,

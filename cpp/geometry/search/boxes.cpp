@@ -2,7 +2,6 @@
 
 #include <array>
 #include <atomic>
-#include <memory>
 #include <mutex>
 #include <utility>
 
@@ -27,7 +26,7 @@ struct Heritage {
   Rows rows;               // all its undecided ones, and perhaps others
   const float* spreads;    // how much they vary along each axis
   Index inside = 0;        // the weight surely inside among the rows that were dropped
-  std::size_t copies = 0;  // made on the way here; nearly all drop a quarter of the rows or more
+  std::size_t copies = 0;  // made on the way here; nearly all drop half of the rows or more
   Knots::Live knots = {};
 };
 
@@ -45,8 +44,7 @@ class BoxSearch {
         d_(all_.dimension),
         center_(d_),
         reach_(d_),
-        even_spreads_(d_, 1),
-        scratch_(std::make_unique_for_overwrite<float[]>(2 * all_.stride)) {}
+        even_spreads_(d_, 1) {}
 
   // Returns the boxes that it has set aside.
   std::vector<Task> start() {
@@ -98,9 +96,8 @@ class BoxSearch {
   std::array<Verdict, 2> judge(const Heritage& heritage, std::size_t axis, float step) {
     std::array<Verdict, 2> verdicts;
     const Index gap = state_.record.goal() - std::min(heritage.inside, state_.record.goal());
-    dispatch([&]<Isa isa> {
-      judge_pair<isa>(heritage.rows, box(), axis, step, gap, scratch_.get(), verdicts.data());
-    });
+    dispatch(
+        [&]<Isa isa> { judge_pair<isa>(heritage.rows, box(), axis, step, gap, verdicts.data()); });
     const float middle = center_[axis];
     for (std::size_t side = 0; side < 2; ++side) {
       Verdict& verdict = verdicts[side];
@@ -137,7 +134,7 @@ class BoxSearch {
       tasks_.push_back({center_, reach_, verdict});
     } else if (stalls == d_ - 1 && !is_on_trial) {
       visit_stalled(narrow(heritage), depth);
-    } else if (4 * padded(verdict.undecided) <= 3 * padded(heritage.rows.size)) {
+    } else if (2 * padded(verdict.undecided) <= padded(heritage.rows.size)) {
       split(narrow(heritage), verdict.undecided, depth, stalls);
     } else {
       split(heritage, verdict.undecided, depth, stalls);
@@ -211,7 +208,6 @@ class BoxSearch {
   std::vector<float> reach_;
   std::vector<float> even_spreads_;
   std::vector<Copy> copies_;
-  std::unique_ptr<float[]> scratch_;
   std::vector<Task> tasks_;
   bool is_resumed_ = false;
   Count work_ = 0;

@@ -7,17 +7,21 @@
 
 namespace leadline::search {
 
-// Both are fitted to normal data, on which the number of rows matters little at a given weight.
-inline double seconds_by_boxes(double dimension, double goal) {
-  return 3e-5 * std::pow(7, dimension - 6) * std::pow(goal, 0.9 + dimension / 10);
+// All are fitted to normal data. There the number of rows matters little at a given weight, except
+// near the centre, where all directions are about equally good.
+inline double seconds_by_boxes(double dimension, double rows, double goal) {
+  const double typical = 3e-5 * std::pow(7, dimension - 6) * std::pow(goal, 0.9 + dimension / 10);
+  const double central = 4e-6 * std::pow(goal, (dimension - 1) / 2);
+  const double distance = std::max((rows / 2 - goal) / std::sqrt(rows * dimension), 1.0);
+  return std::max(typical, central * std::pow(distance, -dimension));
 }
 
 inline double seconds_by_circuits(double dimension, double goal) {
   return (1e-5 + 1e-11 * std::pow(dimension, 6)) * std::pow(1.4 + dimension / 9, goal);
 }
 
-inline double seconds_to_prove(double dimension, double goal) {
-  return std::min(seconds_by_boxes(dimension, goal), seconds_by_circuits(dimension, goal));
+inline double seconds_to_prove(double dimension, double rows, double goal) {
+  return std::min(seconds_by_boxes(dimension, rows, goal), seconds_by_circuits(dimension, goal));
 }
 
 // In three dimensions the centres of the boxes do as well.

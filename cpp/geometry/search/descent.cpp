@@ -1,7 +1,6 @@
 #include "geometry/search/descent.hpp"
 
 #include <cmath>
-#include <memory>
 #include <numeric>
 
 #include "geometry/search/cost.hpp"
@@ -36,7 +35,7 @@ void shake(Floats& direction, float length, Random& random) {
 void descend(State& state, unsigned attempt) {
   const Rows& rows = state.frame.rows();
   const std::size_t d = rows.dimension;
-  const auto heights = std::make_unique<float[]>(rows.stride);
+  const auto heights = ScratchPool::allocate<float>(rows.stride);
   Floats direction(d);
   Floats gradient(d);
   const auto find_gradient = [&](float width) {
@@ -46,6 +45,7 @@ void descend(State& state, unsigned attempt) {
   Random random(attempt);
   float angle = 0.7F;
   if (attempt == 0) {
+    std::fill_n(heights.get(), rows.stride, 0.0F);
     find_gradient(1);
     for (std::size_t j = 0; j < d; ++j) direction[j] = -gradient[j];
   } else {

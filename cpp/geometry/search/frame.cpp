@@ -38,20 +38,24 @@ struct Whitening {
     unevenness = (stretch * trace / static_cast<double>(d * d) - 1) * static_cast<double>(d);
   }
 
-  // Small whole numbers keep the exact map short.
-  Matrix in_whole_numbers(std::size_t d) const {
-    double least = HUGE_VAL;
-    for (std::size_t j = 0; j < d; ++j) least = std::min(least, matrix[j * d + j]);
-    Matrix whole = matrix;
-    for (double& entry : whole)
-      entry = std::rint(std::clamp(entry * (61 / least), -0x1p50, 0x1p50));
-    return whole;
-  }
-
   Matrix matrix;
   double stretch = 0;  // the sum of the reciprocals of the moments' eigenvalues
   double unevenness;   // 0 if those are equal
 };
+
+Whitening whitening_of(Columns columns, std::size_t size) {
+  Matrix moments(columns.dimension * columns.dimension);
+  dispatch([&]<Isa isa> { second_moments<isa>(columns, size, moments.data()); });
+  return {std::move(moments), size, columns.dimension};
+}
+
+// A triangular matrix, scaled and rounded. Small whole numbers keep the exact map short.
+Matrix in_whole_numbers(Matrix matrix, std::size_t d) {
+  double least = HUGE_VAL;
+  for (std::size_t j = 0; j < d; ++j) least = std::min(least, matrix[j * d + j]);
+  for (double& entry : matrix) entry = std::rint(std::clamp(entry * (61 / least), -0x1p50, 0x1p50));
+  return matrix;
+}
 
 // The power of two that brings typical values near 1.
 int balancing_exponent(const double* values, std::size_t size) {
@@ -70,8 +74,8 @@ int balancing_exponent(const double* values, std::size_t size) {
 Rows RowStore::allocate(std::size_t dimension, std::size_t size) {
   const std::size_t stride = padded(size) + kPadding;
   if (stride > capacity_) {
-    floats_ = std::make_unique_for_overwrite<float[]>(dimension * stride);
-    wholes_ = std::make_unique_for_overwrite<Index[]>(2 * stride);
+    floats_ = ScratchPool::allocate<float>(dimension * stride);
+    wholes_ = ScratchPool::allocate<Index>(2 * stride);
     capacity_ = stride;
   }
   return {dimension, size, stride, floats_.get(), wholes_.get(), wholes_.get() + stride};
@@ -86,9 +90,9 @@ class Frame::Fitter {
         d_(frame.axes_.size()),
         fitted_(fitted),
         stride_(padded(vectors_.size()) + kPadding),
-        memory_(std::make_unique_for_overwrite<double[]>((d_ + 1) * stride_)),
+        memory_(ScratchPool::allocate<double>((d_ + 1) * stride_)),
         names_(identity_order(vectors_.size())),
-        inaccurate_(std::make_unique_for_overwrite<Index[]>(vectors_.size())) {
+        inaccurate_(ScratchPool::allocate<Index>(vectors_.size())) {
     load();
   }
 
@@ -97,8 +101,9 @@ class Frame::Fitter {
     constexpr int kPolishingRounds = 25;  // they never settle if a subspace holds too many
     constexpr int kRounds = 200;          // enough to stretch across the whole range of doubles
     bool has_full_rank = fitted_ < vectors_.size();
+    if (fitted_ > 8 * sample_size()) start_from_sample();
     for (int round = 0, polished = 0; !names_.empty(); ++round) {
-      const Whitening whitening = next_whitening();
+      const Whitening whitening = whitening_of(columns(), std::min(fitted_, names_.size()));
       const bool is_balanced = whitening.stretch < Whitening::kSurelyFullRank;
       const bool is_done =
           whitening.unevenness < 0.25 || polished == kPolishingRounds || round == kRounds;
@@ -110,8 +115,7 @@ class Frame::Fitter {
       has_full_rank = has_full_rank || is_balanced;
       if (is_done) break;
       polished += is_balanced;
-      frame_.pending_.push_back(whitening.in_whole_numbers(d_));
-      apply(Matrix(frame_.pending_.back()));
+      apply_and_keep(in_whole_numbers(whitening.matrix, d_));
     }
     return true;
   }
@@ -137,7 +141,6 @@ class Frame::Fitter {
 
   void load() {
     const std::size_t size = vectors_.size();
-    Matrix identity(d_ * d_);
     frame_.exponents_.clear();
     frame_.pending_.clear();
     frame_.map_.clear();
@@ -147,18 +150,52 @@ class Frame::Fitter {
           std::ldexp(1.0, frame_.exponents_.emplace_back(balancing_exponent(given, fitted_)));
       for (std::size_t i = 0; i < size; ++i) column(j)[i] = given[i] * scale;
       std::fill(column(j) + size, column(j + 1), 0.0);
-      identity[j * d_ + j] = 1;
     }
     std::fill_n(errors(), stride_, 2 * Vectors::kAccuracy);
     frame_.weight_at_origin_ = 0;
-    apply(identity);
+    apply(identity());
   }
 
-  Whitening next_whitening() const {
-    const std::size_t size = std::min(fitted_, names_.size());
-    Matrix moments(d_ * d_);
-    dispatch([&]<Isa isa> { second_moments<isa>(columns(), size, moments.data()); });
-    return {std::move(moments), size, d_};
+  std::size_t sample_size() const { return 32 * d_ * d_; }
+
+  // Spares the rounds over all vectors, if a sample shows them to be well spread.
+  void start_from_sample() {
+    const std::size_t size = std::min(sample_size(), names_.size());
+    const std::size_t gap = std::min(fitted_, names_.size()) / std::max<std::size_t>(size, 1);
+    const std::size_t stride = padded(size);
+    std::vector<double> memory((d_ + 1) * stride);
+    const Columns sample{d_, stride, memory.data(), memory.data() + d_ * stride};
+    for (std::size_t j = 0; j < d_; ++j) {
+      for (std::size_t i = 0; i < size; ++i) memory[j * stride + i] = column(j)[i * gap];
+    }
+    Matrix product = identity();
+    for (int round = 0; round < 6; ++round) {
+      const Whitening step = whitening_of(sample, size);
+      if (!(step.stretch < Whitening::kSurelyFullRank)) return;
+      if (step.unevenness < 0.05) break;
+      dispatch([&]<Isa isa> {
+        transform<isa>(sample, size, step.matrix.data(), HUGE_VAL, inaccurate_.get());
+      });
+      const Matrix before = std::exchange(product, Matrix(d_ * d_));
+      for (std::size_t j = 0; j < d_; ++j) {
+        for (std::size_t k = 0; k <= j; ++k) {
+          for (std::size_t i = 0; i <= k; ++i)
+            product[j * d_ + i] += step.matrix[j * d_ + k] * before[k * d_ + i];
+        }
+      }
+    }
+    apply_and_keep(in_whole_numbers(product, d_));
+  }
+
+  Matrix identity() const {
+    Matrix matrix(d_ * d_);
+    for (std::size_t j = 0; j < d_; ++j) matrix[j * d_ + j] = 1;
+    return matrix;
+  }
+
+  void apply_and_keep(const Matrix& matrix) {
+    frame_.pending_.push_back(matrix);
+    apply(matrix);
   }
 
   void apply(const Matrix& matrix) {
@@ -200,9 +237,9 @@ class Frame::Fitter {
   std::size_t d_;
   std::size_t fitted_;
   std::size_t stride_;
-  std::unique_ptr<double[]> memory_;
+  Scratch<double> memory_;
   std::vector<Index> names_;
-  std::unique_ptr<Index[]> inaccurate_;
+  Scratch<Index> inaccurate_;
 };
 
 Frame::Frame(const Vectors& vectors, std::size_t fitted)

@@ -7,10 +7,10 @@
 // whose rounding errors grow too large is computed again in integers.
 #pragma once
 
-#include <memory>
 #include <vector>
 
 #include "geometry/search/kernels.hpp"
+#include "geometry/search/scratch.hpp"
 #include "geometry/vectors.hpp"
 
 namespace leadline::search {
@@ -23,8 +23,8 @@ class RowStore {
 
  private:
   std::size_t capacity_ = 0;
-  std::unique_ptr<float[]> floats_;
-  std::unique_ptr<Index[]> wholes_;
+  Scratch<float> floats_;
+  Scratch<Index> wholes_;
 };
 
 class Frame {
@@ -58,7 +58,7 @@ class Frame {
   Index weight_at_origin_ = 0;
   RowStore memory_;
   Rows rows_;
-  std::unique_ptr<double[]> precise_memory_;
+  Scratch<double> precise_memory_;
   Columns precise_{};
 
   // Few searches need the exact map, so its factors are multiplied on demand.

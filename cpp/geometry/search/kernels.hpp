@@ -50,9 +50,9 @@ struct Verdict {
 };
 
 // Judges the two boxes that lie `step` below and above `box` along an axis. `least` is only raised
-// above `inside` where that may reach `goal`. The scratch space holds two columns.
+// above `inside` where that may reach `goal`.
 template <Isa>
-void judge_pair(const Rows& rows, Box box, std::size_t axis, float step, Index goal, float* scratch,
+void judge_pair(const Rows& rows, Box box, std::size_t axis, float step, Index goal,
                 Verdict* verdicts);
 
 // Copies the undecided rows to `kept`, whose stride must leave kPadding entries to spare, and

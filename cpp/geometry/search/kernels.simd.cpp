@@ -49,17 +49,68 @@ float dot_column(const Rows& rows, std::size_t axis, const float* factors) {
   return reduce_add(sum);
 }
 
-// A row of weight w whose height t is at most T in a box adds at least w t / T to the weight
-// inside. Summed over the undecided rows that are inside at the centre, that is one linear
-// function, whose slopes mostly cancel. `factors` holds w / T for those rows, and `value` is the
-// sum at the centre.
-float linear_bound(const Rows& rows, Box box, const float* factors, float value, Index weight) {
-  for (std::size_t j = 0; j < rows.dimension; ++j) {
-    if (box.reach[j] > 0) value -= box.reach[j] * std::abs(dot_column(rows, j, factors));
+// Calls body(rows) with the common dimensions as constants, so that its loops are unrolled.
+template <std::size_t kDimension = 3, class Body>
+auto with_known_dimension(Rows rows, const Body& body) {
+  if constexpr (kDimension <= 8) {
+    if (rows.dimension != kDimension) return with_known_dimension<kDimension + 1>(rows, body);
+    rows.dimension = kDimension;
   }
-  const std::size_t roundings = rows.size / kLanes + rows.dimension + 2 * kLanes;
-  return value - static_cast<float>(weight) * static_cast<float>(roundings) * 0x1p-22F;
+  return body(rows);
 }
+
+// Adds up what rows do in one box.
+//
+// A row of weight w whose height t is at most T there adds at least w t / T to the weight inside.
+// Summed over the undecided rows that are inside at the centre, that is one linear function, whose
+// slopes mostly cancel. Its least value in the box is a second lower bound.
+class Tally {
+ public:
+  explicit Tally(const Rows& rows) : axes_(rows.dimension <= kMostAxes ? rows.dimension : 0) {
+    for (std::size_t j = 0; j < axes_; ++j) slopes_[j] = Floats(0);
+  }
+
+  void add(const Rows& rows, std::size_t i, Floats center, Floats reach) {
+    const Floats margin(rows.margin());
+    const Wholes weights = load_wholes(rows.weights + i);
+    const Mask is_undecided = (abs(center) <= reach) & is_row(weights);
+    inside_ += where(center > reach, weights);
+    at_center_ += where(center >= -margin, weights);
+    undecided_ += std::popcount(is_undecided.mask());
+    const Floats factor = select(is_undecided & (center > margin),
+                                 to_float(weights) / (abs(center) + reach), Floats(0));
+    value_ = fma(factor, center - margin, value_);
+    for (std::size_t j = 0; j < axes_; ++j)
+      slopes_[j] = fma(factor, column(rows, j, i), slopes_[j]);
+  }
+
+  Verdict verdict(const Rows& rows, Box box, Index goal) const {
+    const Index inside = reduce_add(inside_);
+    if (inside >= goal) return {inside, undecided_, kHeaviest, inside};
+    Verdict verdict{inside, undecided_, static_cast<Index>(reduce_add(at_center_)), inside};
+    float bound = reduce_add(value_);
+    if (axes_ == 0 || bound <= static_cast<float>(goal - inside - 1)) return verdict;
+    for (std::size_t j = 0; j < axes_; ++j)
+      bound -= box.reach[j] * std::abs(reduce_add(slopes_[j]));
+    // The terms of a row are at most its weight in size.
+    const std::size_t roundings = rows.size / kLanes + axes_ + 2 * kLanes;
+    bound -=
+        static_cast<float>(verdict.at_center - inside) * static_cast<float>(roundings) * 0x1p-22F;
+    if (bound > 0) verdict.least += static_cast<Index>(std::ceil(bound));
+    return verdict;
+  }
+
+ private:
+  static constexpr std::size_t kMostAxes = 16;
+  static constexpr auto kHeaviest = static_cast<Index>(kMaxRows);
+
+  std::size_t axes_;
+  Wholes inside_ = 0;
+  Wholes at_center_ = 0;
+  Index undecided_ = 0;
+  Floats value_ = 0.0F;
+  Floats slopes_[kMostAxes];
+};
 
 // Moves the chosen lanes to the front.
 class Packer {
@@ -104,68 +155,46 @@ class Packer {
 
 template <>
 LEADLINE_KERNEL void judge_pair<kIsa>(const Rows& rows, Box box, std::size_t axis, float step,
-                                      Index goal, float* scratch, Verdict* verdicts) {
-  const Rows local = rows;
-  const Floats margin(local.margin());
-  Wholes inside[2] = {0, 0};
-  Wholes at_center[2] = {0, 0};
-  Floats value[2] = {0.0F, 0.0F};
-  Index undecided[2] = {};
-  for (std::size_t i = 0; i < local.size; i += kLanes) {
-    const Range range(local, box, i);
-    const Floats shift = column(local, axis, i) * step;
-    const Wholes weights = load_wholes(local.weights + i);
-    for (std::size_t side = 0; side < 2; ++side) {
-      const Floats center = side == 0 ? range.center - shift : range.center + shift;
-      const Mask is_undecided = (abs(center) <= range.reach) & is_row(weights);
-      inside[side] += where(center > range.reach, weights);
-      at_center[side] += where(center >= -margin, weights);
-      undecided[side] += std::popcount(is_undecided.mask());
-      const Floats factor = select(is_undecided & (center > margin),
-                                   to_float(weights) / (abs(center) + range.reach), Floats(0));
-      value[side] = fma(factor, center - margin, value[side]);
-      factor.store_unaligned(scratch + side * local.stride + i);
+                                      Index goal, Verdict* verdicts) {
+  with_known_dimension(rows, [=](const Rows& local) {
+    Tally below(local);
+    Tally above(local);
+    for (std::size_t i = 0; i < local.size; i += kLanes) {
+      const Range range(local, box, i);
+      const Floats shift = column(local, axis, i) * step;
+      below.add(local, i, range.center - shift, range.reach);
+      above.add(local, i, range.center + shift, range.reach);
     }
-  }
-  for (std::size_t side = 0; side < 2; ++side) {
-    Verdict& verdict = verdicts[side];
-    verdict.least = verdict.inside = reduce_add(inside[side]);
-    verdict.at_center = reduce_add(at_center[side]);
-    verdict.undecided = undecided[side];
-    if (verdict.inside >= goal) continue;
-    const auto needed = static_cast<float>(goal - verdict.inside - 1);
-    const float most = reduce_add(value[side]);
-    if (most <= needed) continue;
-    const float bound = linear_bound(local, box, scratch + side * local.stride, most,
-                                     verdict.at_center - verdict.inside);
-    if (bound > 0) verdict.least += static_cast<Index>(std::ceil(bound));
-  }
+    verdicts[0] = below.verdict(local, box, goal);
+    verdicts[1] = above.verdict(local, box, goal);
+  });
 }
 
 template <>
 LEADLINE_KERNEL Index keep_undecided<kIsa>(const Rows& rows, Box box, Rows& kept) {
-  const Rows from = rows;
-  const Rows to = kept;
-  Wholes inside(0);
-  std::size_t size = 0;
-  for (std::size_t i = 0; i < from.size; i += kLanes) {
-    const Range range(from, box, i);
-    const Wholes weights = load_wholes(from.weights + i);
-    inside += where(range.center > range.reach, weights);
-    const Packer packer((abs(range.center) <= range.reach) & is_row(weights));
-    for (std::size_t j = 0; j < from.dimension; ++j) {
-      packer.copy(from.coordinates + j * from.stride + i, to.coordinates + j * to.stride + size);
+  return with_known_dimension(rows, [&kept, box](const Rows& from) -> Index {
+    const Rows to = kept;
+    Wholes inside(0);
+    std::size_t size = 0;
+    for (std::size_t i = 0; i < from.size; i += kLanes) {
+      const Range range(from, box, i);
+      const Wholes weights = load_wholes(from.weights + i);
+      inside += where(range.center > range.reach, weights);
+      const Packer packer((abs(range.center) <= range.reach) & is_row(weights));
+      for (std::size_t j = 0; j < from.dimension; ++j) {
+        packer.copy(from.coordinates + j * from.stride + i, to.coordinates + j * to.stride + size);
+      }
+      packer.copy(from.weights + i, to.weights + size);
+      packer.copy(from.names + i, to.names + size);
+      size += packer.count();
     }
-    packer.copy(from.weights + i, to.weights + size);
-    packer.copy(from.names + i, to.names + size);
-    size += packer.count();
-  }
-  for (std::size_t j = 0; j < to.dimension; ++j) {
-    Floats(0).store_unaligned(to.coordinates + j * to.stride + size);
-  }
-  Batch<Index>(0).store_unaligned(to.weights + size);
-  kept.size = size;
-  return reduce_add(inside);
+    for (std::size_t j = 0; j < from.dimension; ++j) {
+      Floats(0).store_unaligned(to.coordinates + j * to.stride + size);
+    }
+    Batch<Index>(0).store_unaligned(to.weights + size);
+    kept.size = size;
+    return reduce_add(inside);
+  });
 }
 
 template <>

@@ -30,7 +30,7 @@ Halfspace halfspace_near(const Frame& frame, Direction direction) {
   Count surely_inside = 0;
   Bundle doubtful;
   interruptible_for(rows.size, [&](std::size_t i) {
-    if (heights[i] > rows.margin()) surely_inside += rows.weights[i];
+    surely_inside += rows.weights[i] * Count{heights[i] > rows.margin()};
     if (std::abs(heights[i]) > rows.margin()) return;
     checkpoint();
     doubtful.add(frame.exact(rows.names[i]), rows.weights[i]);
