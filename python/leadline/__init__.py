@@ -24,8 +24,19 @@ from .depth.projection import (
 )
 from .depth.regions import DepthRegion, TukeyMedian, depth_region, tukey_median
 from .depth.symmetrization import symmetrize
+from .regression.deepest import (
+    CatlineFit,
+    DeepestFit,
+    DeepestFlat,
+    SpaceCatline,
+    catline,
+    deepest_regression,
+)
 from .regression.fit import LinearFit
+from .regression.fit_depth import regression_depth
+from .regression.flats import FlatFit
 from .regression.lad import LADFit, least_absolute_deviations
+from .regression.line_regions import LineRegion, regression_depth_region
 from .regression.lms import LMSFit, least_median_of_squares
 from .regression.m_estimates import ConvergenceError, MFit, m_estimate
 from .regression.slopes import (
@@ -41,17 +52,23 @@ from .regression.trends import MannKendallResult, Trends, mann_kendall
 __all__ = [
     "ApproximateCenterpoint",
     "Bagplot",
+    "CatlineFit",
     "Centerpoint",
     "ConvergenceError",
+    "DeepestFit",
+    "DeepestFlat",
     "DepthBounds",
     "DepthRegion",
+    "FlatFit",
     "HamSandwichCut",
     "LADFit",
     "LMSFit",
+    "LineRegion",
     "LinearFit",
     "MFit",
     "MannKendallResult",
     "PassingBablokFit",
+    "SpaceCatline",
     "TheilSenFit",
     "Trends",
     "TukeyMedian",
@@ -59,7 +76,9 @@ __all__ = [
     "bagdistance",
     "bagdistance_cutoff",
     "bagplot",
+    "catline",
     "centerpoint",
+    "deepest_regression",
     "depth_contours",
     "depth_neighbors",
     "depth_region",
@@ -78,6 +97,8 @@ __all__ = [
     "outlyingness_cutoff",
     "passing_bablok",
     "projection_depth",
+    "regression_depth",
+    "regression_depth_region",
     "repeated_median",
     "select_slope",
     "skew_adjusted_projection_depth",

@@ -1,0 +1,113 @@
+#include "regression/depth/deep_lines.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <mutex>
+#include <tuple>
+#include <utility>
+
+#include "regression/depth/catline.hpp"
+#include "regression/depth/line_depth.hpp"
+#include "regression/depth/line_faces.hpp"
+#include "support/job.hpp"
+
+namespace leadline {
+namespace {
+
+bool comes_before(const Plane& points, Pair line, Pair other) {
+  const int turn = points.turn(line, other);
+  return turn != 0 ? turn > 0 : points.turn(line, {line.first, other.first}) > 0;
+}
+
+// A corner's anchor and slope. A vertical line has the same point twice, and then its side.
+using CornerKey = std::tuple<Index, Index, Index, int>;
+
+CornerKey key_of(const FaceCorner& corner) {
+  using Kind = FaceCorner::Kind;
+  const auto [first, second] = corner.slope;
+  if (corner.kind == Kind::vertex) return {first, first, second, 0};
+  if (corner.kind == Kind::on_wall) return {corner.anchor, first, second, 0};
+  return {corner.anchor, corner.anchor, corner.anchor, corner.kind == Kind::far_left ? -1 : 1};
+}
+
+LineRegion::Corner describe(const Table& table, const DualLines& lines, const CornerKey& key) {
+  const auto [anchor, first, second, side] = key;
+  const std::array rows{lines.row_of(anchor), lines.row_of(first), lines.row_of(second)};
+  const Rational x = table[0].user_value(rows[0]);
+  const Rational y = table[1].user_value(rows[0]);
+  if (side != 0) {
+    return {side * HUGE_VAL, x == 0 ? nearest_double(y) : -side * x.sign() * HUGE_VAL, rows};
+  }
+  const Rational slope =
+      lines.points().slope({first, second}) * table[1].scale.unit / table[0].scale.unit;
+  return {nearest_double(slope), nearest_double(y - slope * x), rows};
+}
+
+}  // namespace
+
+LinearFit line_through(const DualLines& lines, Pair points) {
+  const Rational slope = lines.points().slope(points);
+  const auto [first, last] = std::minmax({lines.row_of(points.first), lines.row_of(points.second)});
+  return {lines.points().intercept(slope, points.first), {slope}, {first, last}};
+}
+
+DeepLine deepest_line(const DualLines& lines) {
+  const Pair start = catline(lines).through;
+  DeepLine best{start, LineDepth(lines.points()).count(line_through(lines, start))};
+  std::atomic<Index> record = best.count;
+  std::mutex mutex;
+  visit_line_faces(lines, start, [&](const LineFace& face) {
+    if (face.most_depth < record.load(std::memory_order_relaxed)) return false;
+    // A face matters only for the vertices inside it.
+    if (face.dimension > 0) return std::cmp_greater_equal(face.crossed_by, face.dimension);
+    const DeepLine line{face.corners[0].slope, face.most_depth};
+    const std::scoped_lock lock(mutex);
+    if (line.count > best.count ||
+        (line.count == best.count && comes_before(lines.points(), line.through, best.through))) {
+      best = line;
+      record = line.count;
+    }
+    return false;
+  });
+  return best;
+}
+
+LineRegion deep_lines(const Table& table, Index count) {
+  const DualLines lines(table.at(0).values, table.at(1).values);
+  std::vector<std::vector<CornerKey>> pieces;
+  std::mutex mutex;
+  visit_line_faces(lines, catline(lines).through, [&](const LineFace& face) {
+    if (face.least_depth < count) return face.most_depth >= count;
+    std::vector<CornerKey> piece;
+    for (const FaceCorner& corner : face.corners) piece.push_back(key_of(corner));
+    const std::scoped_lock lock(mutex);
+    pieces.push_back(std::move(piece));
+    return false;
+  });
+  // The order of the pieces must not depend on the workers.
+  std::size_t calls = 0;
+  const auto is_less = [&](const auto& a, const auto& b) {
+    if (++calls % (1 << 16) == 0) checkpoint();
+    return a < b;
+  };
+  std::ranges::sort(pieces, is_less);
+  std::vector<CornerKey> keys;
+  for (const auto& piece : pieces) keys.insert(keys.end(), piece.begin(), piece.end());
+  std::ranges::sort(keys, is_less);
+  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+
+  LineRegion region{std::vector<LineRegion::Corner>(keys.size()), {}, {}};
+  parallel_for(keys.size(), 1024, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) region.corners[i] = describe(table, lines, keys[i]);
+  });
+  interruptible_for(pieces.size(), [&](std::size_t i) {
+    for (const CornerKey& key : pieces[i]) {
+      region.outlines.push_back(std::ranges::lower_bound(keys, key) - keys.begin());
+    }
+    region.ends.push_back(region.outlines.size());
+  });
+  return region;
+}
+
+}  // namespace leadline

@@ -1,0 +1,231 @@
+#include "regression/depth/flat_depth.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <span>
+#include <utility>
+
+#include "geometry/cone.hpp"
+#include "geometry/direction_search.hpp"
+#include "geometry/radial_order.hpp"
+#include "regression/depth/line_depth.hpp"
+#include "support/job.hpp"
+
+namespace leadline {
+namespace {
+
+// The given rows, each times its sign. The vectors borrow all three.
+Vectors signed_rows(const Forms& forms, const std::vector<Index>& rows, const Signs& signs) {
+  Vectors vectors{forms.width(), std::vector<Index>(rows.size(), 1), {}, {}};
+  vectors.rounded.reserve(forms.width() * rows.size());
+  for (std::size_t j = 0; j < forms.width(); ++j) {
+    const auto values = forms.column(j).rounded();
+    for (const Index row : rows) vectors.rounded.push_back(sign_at(signs, row) * values[row]);
+  }
+  vectors.exact = [&](Index i) {
+    Direction direction = forms.whole_row(rows[i]);
+    for (Integer& value : direction) value *= sign_at(signs, rows[i]);
+    return direction;
+  };
+  return vectors;
+}
+
+WeightBounds search_signed(const Forms& forms, const std::vector<Index>& rows, const Signs& signs,
+                           const SearchLimits& limits) {
+  return search_directions(signed_rows(forms, rows, signs), limits);
+}
+
+Wedge make_wedge(const Forms& design, Index count, Direction direction, Direction lever) {
+  Signs sides = design.signs(Ray(lever));
+  const auto rows = static_cast<Index>(design.size());
+  return {count, std::move(direction), std::move(lever), std::move(sides), rows};
+}
+
+// The lightest wedge along one direction, from the signs of the residuals along it.
+Wedge lightest_along(const Forms& design, Direction direction, const Signs& signs, Index floor) {
+  WeightBounds found =
+      search_signed(design, identity_order(design.size()), signs, {.floor = floor});
+  return make_wedge(design, found.upper, std::move(direction), std::move(found.direction));
+}
+
+// The walk of line_depth.hpp, for signs that change.
+class WalkTree {
+ public:
+  explicit WalkTree(std::span<const std::int32_t> steps)
+      : leaves_(std::bit_ceil(steps.size())), nodes_(2 * leaves_) {
+    for (std::size_t i = 0; i < steps.size(); ++i) set(i, steps[i]);
+    for (std::size_t node = leaves_ - 1; node > 0; --node) join(node);
+  }
+
+  void add(std::size_t step, std::int32_t amount) {
+    set(step, nodes_[leaves_ + step].rise + amount);
+    for (std::size_t node = (leaves_ + step) / 2; node > 0; node /= 2) join(node);
+  }
+
+  Index depth(std::int64_t rows, std::int64_t moving) const {
+    const auto [rise, lowest, highest] = nodes_[1];
+    return depth_of_walk(rows, (moving + rise) / 2, (moving - rise) / 2, lowest, highest);
+  }
+
+ private:
+  struct Stretch {
+    std::int32_t rise = 0;
+    std::int32_t lowest = 0;
+    std::int32_t highest = 0;
+  };
+
+  void set(std::size_t step, std::int32_t rise) {
+    nodes_[leaves_ + step] = {rise, std::min(rise, 0), std::max(rise, 0)};
+  }
+
+  void join(std::size_t node) {
+    const Stretch& left = nodes_[2 * node];
+    const Stretch& right = nodes_[2 * node + 1];
+    nodes_[node] = {left.rise + right.rise, std::min(left.lowest, left.rise + right.lowest),
+                    std::max(left.highest, left.rise + right.highest)};
+  }
+
+  std::size_t leaves_;
+  std::vector<Stretch> nodes_;
+};
+
+// The direction that gives a line in space its lightest wedge.
+Direction worst_turn(const Numbers& x, const Forms& residuals) {
+  const Plane plane(residuals.column(0), residuals.column(1));
+  const RadialOrder order(plane, {}, {});
+  std::vector<Index> moving;
+  std::vector<Index> step_of(x.size());
+  std::vector<std::int8_t> sides(x.size());
+  std::vector<std::int32_t> steps;
+  interruptible_for(x.size(), [&](Index row) {
+    if (row == 0 || x.difference(row, row - 1) != 0) steps.push_back(0);
+    step_of[row] = static_cast<Index>(steps.size() - 1);
+    sides[row] = static_cast<std::int8_t>(order.side(row));
+    steps.back() += sides[row];
+    if (sides[row] != 0) moving.push_back(row);
+  });
+  if (moving.empty()) return {1, 0};
+
+  WalkTree walk(steps);
+  Index least = kMaxRows + 1;
+  const Index* before = nullptr;  // the last row that the hyperplane had passed then
+  order.sweep(moving, [&](std::span<Index> passed) {
+    for (const Index row : passed) walk.add(step_of[row], -2 * sides[row]);
+    if (const Index count = walk.depth(std::ssize(sides), std::ssize(moving)); count < least) {
+      least = count;
+      before = &passed.back();
+    }
+  });
+
+  const auto toward = [&](Index row, int sign) {
+    const Ray ray(residuals.whole_row(row));
+    return sides[row] == sign ? ray : -ray;
+  };
+  const Ray last = toward(*before, 1);
+  const Ray next = before == &moving.back() ? toward(moving[0], -1) : toward(before[1], 1);
+  const auto a = last.exact();
+  const auto b = next.exact();
+  const bool is_one_line = (a[0] * b[1] - a[1] * b[0]).mantissa.sign() == 0;
+  return is_one_line ? to_integers(a) : to_integers(std::array{-a[1] - b[1], a[0] + b[0]});
+}
+
+// Branch and bound on the hyperplane among the predictors.
+class SplitSearch {
+ public:
+  SplitSearch(const Forms& design, const Forms& residuals, Index floor)
+      : design_(design), residuals_(residuals), floor_(floor) {}
+
+  Wedge run() {
+    visit(Cone::upper_half(design_.width()), design_.all_open());
+    return make_wedge(design_, least_, direction_, lever_);
+  }
+
+ private:
+  void visit(const Cone& levers, Signs sides) {
+    if (least_ <= floor_) return;
+    checkpoint();
+    levers.settle(design_, sides);
+    const auto open = rows_where(sides.size(), [&](std::size_t i) { return sides[i].open(); });
+    const auto settled = rows_where(
+        sides.size(), [&](std::size_t i) { return sides[i].positive ^ sides[i].negative; });
+    if (open.empty()) {
+      WeightBounds found = search_signed(residuals_, settled, sides, {floor_, least_});
+      if (found.upper >= least_) return;
+      least_ = found.upper;
+      direction_ = std::move(found.direction);
+      lever_ = to_integers(levers.interior().exact());
+    } else if (settled.size() < least_ ||
+               direction_below(signed_rows(residuals_, settled, sides), least_)) {
+      const auto parts = levers.split(design_, levers.middle_row(design_, open));
+      visit(parts.front(), sides);
+      visit(parts.back(), std::move(sides));
+    }
+  }
+
+  const Forms& design_;
+  const Forms& residuals_;
+  Index floor_;
+  Index least_ = kMaxRows + 1;
+  Direction direction_;
+  Direction lever_;
+};
+
+// For the direction search about a deep point.
+double seconds_for_search(double rows, double dimension) {
+  if (dimension <= 2) return 1e-7 * rows;
+  return 1e-6 * rows * std::pow(std::max(1.0, std::sqrt(rows) - 0.4 * dimension), dimension - 3);
+}
+
+}  // namespace
+
+FlatDepth::FlatDepth(const Observations& rows) : rows_(rows) {
+  if (rows.responses() == 1) single_response_ = rows.along({1});
+}
+
+Wedge FlatDepth::lightest(const Flat& flat, Index floor) const {
+  const Forms& design = rows_.design();
+  if (single_response_) {
+    return lightest_along(design, {1}, single_response_->signs(ray_of(flat)), floor);
+  }
+  const Forms residuals(rows_.residuals(flat));
+  if (rows_.predictors() == 1 && rows_.responses() == 2) {
+    const Direction direction = worst_turn(design.column(1), residuals);
+    return lightest_along(design, direction, residuals.signs(Ray(direction)), floor);
+  }
+  return SplitSearch(design, residuals, floor).run();
+}
+
+Wedge lightest_end(const Observations& rows, const Flat& line, Index share) {
+  const Forms residuals(rows.residuals(line));
+  const Numbers& x = rows.design().column(1);
+  const auto size = static_cast<Index>(rows.size());
+  Wedge lightest{.count = share + 1, .direction = {}, .lever = {}, .sides = {}, .rows = share};
+  for (const Index first : {Index{0}, size - share}) {
+    std::vector<Index> set;
+    Signs sides(rows.design().all_open().size());
+    for (Index row = first; row < first + share; ++row) {
+      set.push_back(row);
+      sides[row / kRowsInWord].positive |= RowBits{1} << row % kRowsInWord;
+    }
+    WeightBounds found = search_signed(residuals, set, sides, {.ceiling = lightest.count});
+    if (found.upper >= lightest.count) continue;
+    // Turning about the middle of the other set leaves that one nearly as it is.
+    const Rational pivot = x.exact(first == 0 ? size - 1 - share / 2 : share / 2);
+    const Rational toward = first == 0 ? -1 : 1;
+    lightest = {found.upper, std::move(found.direction),
+                to_integers(std::array{-toward * pivot, toward}), std::move(sides), share};
+  }
+  return lightest;
+}
+
+double seconds_for_depth(std::size_t rows, std::size_t predictors, std::size_t responses) {
+  const auto n = static_cast<double>(rows);
+  const auto p = static_cast<double>(predictors);
+  const auto q = static_cast<double>(responses);
+  if (responses == 1) return seconds_for_search(n, p + 1);
+  if (predictors == 1 && responses == 2) return 2e-6 * n;
+  return (2e-5 + seconds_for_search(n, q)) * std::pow(2 * std::sqrt(n), p);
+}
+
+}  // namespace leadline

@@ -1,0 +1,273 @@
+#include "regression/depth/flat_search.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <optional>
+#include <span>
+#include <utility>
+
+#include "geometry/cone.hpp"
+#include "support/job.hpp"
+
+namespace leadline {
+namespace {
+
+// The wedges met so far. Each direction is paired with each split of the rows into sides.
+class WedgePool {
+ public:
+  struct Entry {
+    Index direction;
+    Index split;
+  };
+
+  explicit WedgePool(const Observations& rows) : rows_(rows) {}
+
+  const std::vector<Entry>& entries() const { return entries_; }
+  std::size_t directions() const { return forms_.size(); }
+  const Forms& forms(Index direction) const { return forms_[direction]; }
+  const Signs& sides(Entry entry) const { return splits_[entry.split]; }
+
+  // The most rows that an entry, or the one with the opposite direction, can hold.
+  Index count(Entry entry, std::span<const SignBits> signs) const {
+    return count(sides(entry), signs);
+  }
+
+  // Adds an entry that holds at most `limit` rows at the ray, as the wedge does.
+  void learn(const Wedge& wedge, const Ray& ray, Index limit) {
+    wedge_rows_ = wedge.rows;
+    const auto split =
+        static_cast<Index>(std::ranges::find(splits_, wedge.sides) - splits_.begin());
+    const auto will_do = [&](const Forms& forms) {
+      return count(wedge.sides, forms.signs(ray)) <= limit;
+    };
+    const auto direction =
+        static_cast<Index>(std::ranges::find_if(forms_, will_do) - forms_.begin());
+    // An old entry is listed again, since a face may have let it go.
+    if (split < splits_.size() && direction < forms_.size()) entries_.push_back({direction, split});
+    if (split == splits_.size()) {
+      splits_.push_back(wedge.sides);
+      for (Index old = 0; old < forms_.size(); ++old) entries_.push_back({old, split});
+    }
+    if (direction < forms_.size()) return;
+    // Few digits keep the corners of faces short.
+    for (int digits = 2; direction == forms_.size(); digits += 1 + digits / 4) {
+      Forms forms = rows_.along(shortened(wedge.direction, digits));
+      if (will_do(forms)) forms_.push_back(std::move(forms));
+    }
+    for (Index old = 0; old < splits_.size(); ++old) entries_.push_back({direction, old});
+  }
+
+ private:
+  Index count(const Signs& sides, std::span<const SignBits> signs) const {
+    const auto [same, opposite] = agreement(sides, signs);
+    return wedge_rows_ - std::max(same, opposite);
+  }
+
+  static Direction shortened(Direction direction, int digits) {
+    int width = 0;
+    for (const Integer& value : direction) width = std::max(width, value.bit_width());
+    for (Integer& value : direction) value = value >> std::max(width - digits, 0);
+    return direction;
+  }
+
+  const Observations& rows_;
+  Index wedge_rows_ = 0;
+  std::vector<Forms> forms_;
+  std::vector<Signs> splits_;
+  std::vector<Entry> entries_;
+};
+
+// The signs of the residuals along each direction, brought up to date when asked for.
+class LazySigns {
+ public:
+  // What holds on a face holds on its parts, where more may be settled.
+  void grow_stale() { is_fresh_.assign(is_fresh_.size(), false); }
+
+  template <class Settle>
+  std::span<const SignBits> along(Index direction, const Forms& forms, const Settle& settle) {
+    const std::size_t words = (forms.size() + kRowsInWord - 1) / kRowsInWord;
+    while (is_fresh_.size() <= direction) {
+      const Signs open = forms.all_open();
+      signs_.insert(signs_.end(), open.begin(), open.end());
+      is_fresh_.push_back(false);
+    }
+    const auto signs = std::span(signs_).subspan(direction * words, words);
+    if (!is_fresh_[direction]) settle(forms, signs);
+    is_fresh_[direction] = true;
+    return signs;
+  }
+
+ private:
+  Signs signs_;
+  std::vector<bool> is_fresh_;
+};
+
+class FlatSearch {
+ public:
+  FlatSearch(const Observations& rows, const Objective& objective, BoundedFlat start, double budget)
+      : rows_(rows),
+        objective_(objective),
+        best_(std::move(start)),
+        budget_(budget),
+        words_(static_cast<double>(rows.design().all_open().size())),
+        pool_(rows) {}
+
+  const BoundedFlat& best() const { return best_; }
+  bool is_over() const { return best_.count >= best_.bound || budget_ < 0; }
+  double budget() const { return budget_; }
+
+  // Faces `levels` splits down are left as they are.
+  void run(int levels) {
+    if (is_over()) return;
+    left_open_ = 0;
+    Progress progress(1);
+    const std::size_t width = rows_.design().width() * rows_.responses() + 1;
+    visit(Cone::upper_half(width), {}, levels, 1, progress);
+    if (budget_ >= 0) best_.bound = std::min(best_.bound, std::max(left_open_, best_.count));
+  }
+
+ private:
+  struct Candidate {
+    WedgePool::Entry entry;
+    Index most;
+  };
+
+  // What a face inherits.
+  struct Knowledge {
+    LazySigns signs;
+    std::vector<Candidate> candidates;  // the wedges that may yet drop some part
+    std::size_t entries_seen = 0;
+  };
+
+  struct Cut {
+    Index direction;
+    std::vector<Index> rows;
+  };
+
+  std::span<const SignBits> signs_on(const Cone& face, Knowledge& known, Index direction) {
+    return known.signs.along(direction, pool_.forms(direction),
+                             [&](const Forms& forms, auto signs) {
+                               budget_ -= 1e-7 * words_ * static_cast<double>(face.corners());
+                               face.settle(forms, signs);
+                             });
+  }
+
+  // Whether some flat of the face may be deeper than the best. If so, the candidates are left in
+  // the order of their bounds.
+  bool may_improve(const Cone& face, Knowledge& known) {
+    for (; known.entries_seen < pool_.entries().size(); ++known.entries_seen) {
+      known.candidates.push_back({pool_.entries()[known.entries_seen], 0});
+    }
+    budget_ -= (3e-8 + 2e-9 * words_) * static_cast<double>(known.candidates.size());
+    std::vector<std::optional<Index>> open(pool_.directions());
+    auto kept = known.candidates.begin();
+    for (const Candidate& candidate : known.candidates) {
+      const WedgePool::Entry entry = candidate.entry;
+      const auto signs = signs_on(face, known, entry.direction);
+      const Index most = pool_.count(entry, signs);
+      if (most <= best_.count) return false;
+      auto& open_rows = open[entry.direction];
+      if (!open_rows) {
+        open_rows = 0;
+        for (const SignBits& word : signs) *open_rows += std::popcount(word.open());
+      }
+      if (most <= best_.count + *open_rows) *kept++ = {entry, most};
+    }
+    known.candidates.erase(kept, known.candidates.end());
+    std::ranges::stable_sort(known.candidates, {}, &Candidate::most);
+    return true;
+  }
+
+  // The rows that cross the face and keep the probe from being deeper than the best, in some wedge.
+  std::optional<Cut> objection(const Cone& face, Knowledge& known, const Ray& probe) {
+    LazySigns at_probe = known.signs;
+    at_probe.grow_stale();
+    const Ray* const only = &probe;
+    for (const auto& [entry, most] : known.candidates) {
+      const auto signs =
+          at_probe.along(entry.direction, pool_.forms(entry.direction),
+                         [&](const Forms& forms, auto stale) { forms.settle({&only, 1}, stale); });
+      if (pool_.count(entry, signs) > best_.count) continue;
+      const auto on_face = signs_on(face, known, entry.direction);
+      const Signs& sides = pool_.sides(entry);
+      return Cut{entry.direction, rows_where(sides.size(), [&](std::size_t i) {
+                   return on_face[i].open() & (sides[i].positive | sides[i].negative);
+                 })};
+    }
+    return std::nullopt;
+  }
+
+  void learn_at(const Ray& probe) {
+    budget_ -=
+        1e-4 * digit_cost_ + seconds_for_depth(rows_.size(), rows_.predictors(), rows_.responses());
+    Flat flat = rows_.flat_of(probe);
+    const Wedge wedge = objective_(flat, best_.count);
+    if (wedge.count > best_.count) {
+      best_.flat = std::move(flat);
+      best_.count = wedge.count;
+    }
+    pool_.learn(wedge, probe, best_.count);
+  }
+
+  // How to split a face, unless it can be dropped.
+  std::optional<Cut> examine(const Cone& face, Knowledge& known) {
+    if (!may_improve(face, known)) return std::nullopt;
+    const Ray probe = face.interior();
+    const double words = -probe.exact()[0].exponent / 256.0;
+    digit_cost_ = 1 + words * words;
+    if (auto cut = objection(face, known, probe)) return cut;
+    learn_at(probe);
+    return may_improve(face, known) ? objection(face, known, probe) : std::nullopt;
+  }
+
+  void visit(const Cone& face, Knowledge known, int levels, double share, Progress& progress) {
+    constexpr double kLeastShare = 1e-4;
+    if (is_over()) return;
+    checkpoint();
+    known.signs.grow_stale();
+    const std::optional<Cut> cut = examine(face, known);
+    const bool is_split = cut && levels > 0;
+    const double part_share = is_split && share > kLeastShare ? share / 3 : 0;
+    if (is_split) {
+      const Forms& forms = pool_.forms(cut->direction);
+      const auto parts = face.split(forms, face.middle_row(forms, cut->rows));
+      budget_ -= 2e-6 * static_cast<double>(parts[1].corners() * forms.width()) * digit_cost_;
+      for (const int part : {1, 0, 2}) visit(parts[part], known, levels - 1, part_share, progress);
+    } else if (cut) {
+      left_open_ = std::max(left_open_, known.candidates.front().most);
+    }
+    if (share > 0 && part_share == 0) progress.advance(share);
+  }
+
+  const Observations& rows_;
+  const Objective& objective_;
+  BoundedFlat best_;
+  double budget_;
+  double words_;
+  double digit_cost_ = 1;  // of exact arithmetic on the current face
+  WedgePool pool_;
+  Index left_open_ = 0;  // the greatest bound of a face that was left
+};
+
+}  // namespace
+
+BoundedFlat search_flats(const Observations& rows, const Objective& objective, BoundedFlat start) {
+  FlatSearch search(rows, objective, std::move(start), HUGE_VAL);
+  search.run(std::numeric_limits<int>::max());
+  return search.best();
+}
+
+BoundedFlat search_flats(const Observations& rows, const Objective& objective, BoundedFlat start,
+                         double budget) {
+  FlatSearch search(rows, objective, std::move(start), budget);
+  Progress progress(budget);
+  for (int levels = 4; !search.is_over(); levels += 1 + levels / 3) {
+    const double before = search.budget();
+    search.run(levels);
+    progress.advance(before - search.budget());
+  }
+  return search.best();
+}
+
+}  // namespace leadline

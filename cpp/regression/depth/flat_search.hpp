@@ -1,0 +1,31 @@
+// The deepest flat, by branch and bound on faces of the space of coefficients.
+//
+// Along one direction among the responses, each row's residual is a linear form in the
+// coefficients. A face is split where one of those vanishes, and dropped once some known wedge
+// holds too few rows throughout it. Wedges are learnt as needed: where none explains why a point
+// inside the face is not the deepest so far, the objective gives one, or else a new record.
+//
+// With one response there is one direction, so the search ends. With more, each new direction
+// brings new forms. Finitely many wedges still rule out a depth that no flat has, but a deepest
+// flat may be isolated and irrational, and never be met. So the search can be cut short, and then
+// still gives a bound.
+// Ties: the first flat found at the greatest depth is kept.
+#pragma once
+
+#include "regression/depth/climb.hpp"
+
+namespace leadline {
+
+struct BoundedFlat : CountedFlat {
+  Index bound;  // no flat has a greater count
+};
+
+// Improves the flat, and lowers the bound, until they meet.
+BoundedFlat search_flats(const Observations& rows, const Objective& objective, BoundedFlat start);
+
+// The same, until they meet or a budget is spent. It is in seconds on a model machine, so that the
+// result is always the same. Ever finer faces are tried in turn.
+BoundedFlat search_flats(const Observations& rows, const Objective& objective, BoundedFlat start,
+                         double budget);
+
+}  // namespace leadline

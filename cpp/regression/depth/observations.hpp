@@ -1,0 +1,65 @@
+// The rows of a regression with p predictors and q responses, and the flats that fit them.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "geometry/forms.hpp"
+#include "geometry/vectors.hpp"
+#include "regression/linear_fit.hpp"
+
+namespace leadline {
+
+// A p-flat: one fit for each response.
+using Flat = std::vector<LinearFit>;
+
+// A flat as one vector: minus the coefficients of each response in turn, then 1.
+Ray ray_of(const Flat& flat);
+
+// In stored units, and in lexicographic order, so that nothing depends on the user's order.
+class Observations {
+ public:
+  // The table holds the predictors, then the responses.
+  Observations(const Table& table, std::size_t predictors);
+
+  std::size_t size() const { return design_.size(); }
+  std::size_t predictors() const { return design_.width() - 1; }
+  std::size_t responses() const { return responses_.size(); }
+  Index row_of(Index i) const { return rows_[i]; }
+
+  const Forms& design() const { return design_; }  // (1, x)
+  const Numbers& response(std::size_t j) const { return responses_[j]; }
+
+  // About one row in each of `size` equal stretches, at random but always the same.
+  Observations sample(std::size_t size) const;
+  Observations with_responses(std::span<const std::size_t> chosen) const;
+
+  // The forms whose values on ray_of(flat) are the residuals along a direction among the responses.
+  Forms along(const Direction& direction) const;
+
+  Flat flat_of(const Ray& ray) const;
+
+  // Each response's residuals, all times one positive number.
+  std::vector<Numbers> residuals(const Flat& flat) const;
+
+  // The first rows on the flat whose predictors are affinely independent: at most p + 1.
+  std::vector<Index> support(const Flat& flat) const;
+
+  // Requires p + 1 rows whose predictors are affinely independent.
+  Flat flat_through(std::span<const Index> rows) const;
+
+ private:
+  Observations(std::vector<Index> rows, Forms design, std::vector<Numbers> responses);
+  static Observations in_order(const Table& table, std::size_t predictors);
+  Observations take(std::span<const Index> rows, std::span<const std::size_t> responses) const;
+
+  std::vector<Index> rows_;
+  Forms design_;
+  std::vector<Numbers> responses_;
+};
+
+// The columns of a table for one response's LinearFit, with their scales but no values.
+Table scales_of(const Table& table, std::size_t predictors, std::size_t response);
+
+}  // namespace leadline

@@ -1,0 +1,200 @@
+import pickle
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import assume, given, settings
+
+import leadline as ll
+from degenerate import SHAPES, generators, points_among, tables
+from oracles.halfplane import halfplane_count
+from oracles.reading import exact_rows
+from oracles.regression_depth import flat_count, flats_through_rows, residuals, splits
+
+slow = settings(max_examples=settings().max_examples // 5)
+
+
+def depths_of(table, flats):
+    """Each flat holds (intercept, *slopes) for each response."""
+    values = np.array(flats, object).transpose(0, 2, 1)
+    predictors = values.shape[1] - 1
+    values = values[..., 0] if values.shape[2] == 1 else values
+    x, y = table[:, :predictors], table[:, predictors:]
+    return ll.regression_depth(x, y, intercept=values[:, 0], slope=values[:, 1:]).tolist()
+
+
+def coefficients(fit):
+    parts = getattr(fit, "by_response", [fit])
+    return [(part.exact.intercept, *np.ravel(part.exact.slope)) for part in parts]
+
+
+def check_depths(table, rng, predictors):
+    rows = exact_rows(table)
+    through = [tuple(np.ravel(flat)) for flat in flats_through_rows(rows[:5], predictors)]
+    assume(through)
+    flats = [np.reshape(flat, (-1, predictors + 1)) for flat in points_among(rng, through, 3)]
+    sides = splits([row[:predictors] for row in rows])
+    assert depths_of(table, flats) == [flat_count(rows, f, sides) / len(rows) for f in flats]
+
+
+@slow
+@given(tables(3, 3, 12), generators())
+def test_depth_of_planes(table, rng):
+    check_depths(table, rng, 2)
+
+
+@given(tables(3, 2, 10), generators())
+def test_depth_of_lines_in_space(table, rng):
+    check_depths(table, rng, 1)
+
+
+@slow
+@given(tables(4, 3, 7), generators())
+def test_depth_of_planes_in_four_dimensions(table, rng):
+    check_depths(table, rng, 2)
+
+
+@pytest.mark.parametrize("columns", [1, 2, 3])
+@slow
+@given(rng=generators())
+def test_no_predictors_give_halfspace_depth(columns, rng):
+    y = rng.integers(5, size=(rng.integers(1, 40), columns))
+    points = rng.integers(9, size=(6, columns)) / 2
+    depths = ll.regression_depth(None, y, intercept=points[:, 0] if columns == 1 else points)
+    assert depths.tolist() == ll.halfspace_depth(y, points=points).tolist()
+
+
+def test_no_predictors_give_the_tukey_median():
+    y = np.random.default_rng(0).normal(size=(30, 2))
+    fit, median = ll.deepest_regression(np.empty((30, 0)), y), ll.tukey_median(y)
+    assert (fit.exact.intercept, fit.depth, fit.is_exact) == (median.exact, median.depth, True)
+    assert ll.regression_depth(None, y, fit=fit) == fit.depth
+
+
+@pytest.mark.parametrize(("predictors", "responses"), [(1, 1), (1, 2), (2, 1), (3, 1)])
+@slow
+@given(rng=generators())
+def test_a_response_that_repeats_another_changes_no_depth(predictors, responses, rng):
+    """This sets each of the special algorithms against the general one."""
+    table = rng.integers(-4, 5, (40 if predictors < 3 else 12, predictors + responses))
+    flats = rng.integers(-1, 2, (4, responses, predictors + 1))
+    flats[0] = 0
+    repeated = np.concatenate([flats, -2 * flats[:, -1:]], axis=1)
+    assert depths_of(np.c_[table, -2 * table[:, -1]], repeated) == depths_of(table, flats)
+
+
+def check_deepest(table, predictors, method="exact"):
+    rows = exact_rows(table)
+    through = list(flats_through_rows(rows, predictors))
+    assume(through)
+    x, y = table[:, :predictors], table[:, predictors:]
+    fit = ll.deepest_regression(x, y, method=method)
+    assert ll.regression_depth(x, y, fit=fit) == fit.depth <= fit.depth_bound
+    assert not np.any(residuals([rows[i] for i in fit.support], coefficients(fit)))
+    assert ll.deepest_regression(x[::-1], y[::-1], method=method).exact == fit.exact
+    return fit, max(depths_of(table, through))
+
+
+@given(tables(3, 3, 11))
+def test_the_deepest_plane(table):
+    fit, deepest = check_deepest(table, 2)
+    assert (fit.depth, fit.is_exact, len(fit.support)) == (deepest, True, 3)
+
+
+@slow
+@given(tables(4, 4, 9))
+def test_the_deepest_hyperplane(table):
+    fit, deepest = check_deepest(table, 3)
+    assert (fit.depth, fit.is_exact, len(fit.support)) == (deepest, True, 4)
+
+
+@slow
+@given(tables(3, 3, 11))
+def test_a_search_bounds_the_deepest_plane(table):
+    fit, deepest = check_deepest(table, 2, "search")
+    assert fit.depth <= deepest <= fit.depth_bound
+
+
+@slow
+@given(tables(3, 2, 9), generators())
+def test_the_deepest_line_in_space(table, rng):
+    fit, through_rows = check_deepest(table, 1)
+    rows = exact_rows(table)
+    assert fit.is_exact
+    assert fit.depth_count == flat_count(rows, coefficients(fit))
+    lines = [tuple(np.ravel(flat)) for flat in flats_through_rows(rows, 1)]
+    others = np.reshape(points_among(rng, lines, 30), (-1, 2, 2))
+    assert fit.depth >= max(through_rows, *depths_of(table, others))
+
+
+@slow
+@given(tables(3, 2, 20))
+def test_the_catline_in_space_is_central_and_deep(table):
+    rows = sorted(exact_rows(table))
+    assume(rows[0][0] != rows[-1][0])
+    fit = ll.catline(table[:, 0], table[:, 1:])
+    assert ll.regression_depth(table[:, 0], table[:, 1:], fit=fit) == fit.depth >= 1 / 5
+    if len({row[0] for row in rows}) == len(rows):
+        assert fit.is_balanced
+    if fit.is_balanced:
+        share = (len(rows) + (len(rows) + 4) // 5) // 2
+        vectors = residuals(rows, coefficients(fit))
+        for part in (vectors[:share], vectors[-share:]):
+            assert halfplane_count(list(map(tuple, part)), (0, 0)) >= share / 3
+
+
+@pytest.mark.parametrize("shape", ["normal", "clusters", "grid", "half_on_axis"])
+@pytest.mark.parametrize("responses", [2, 3])
+def test_large_catlines_in_space(shape, responses):
+    table = SHAPES[shape](np.random.default_rng(0), 600, 1 + responses)
+    fit = ll.catline(table[:, 0], table[:, 1:])
+    assert fit.depth >= 1 / (2 * responses + 1)
+
+
+@pytest.mark.parametrize(("predictors", "responses"), [(2, 1), (3, 1), (1, 2)])
+def test_the_search_resists_outliers(predictors, responses):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(600, predictors))
+    y = x.sum(axis=1, keepdims=True) + rng.normal(0, 0.1, (600, responses))
+    x[:60] += 20
+    fit = ll.deepest_regression(x, y, method="search")
+    assert fit.slope == pytest.approx(1, abs=0.1)
+    assert 0.38 < fit.depth == ll.regression_depth(x, y, fit=fit) <= fit.depth_bound
+    assert fit.is_exact == (fit.depth == fit.depth_bound)
+
+
+def test_a_flat_through_most_rows_is_found():
+    rng = np.random.default_rng(0)
+    x = rng.integers(1000, size=3000)
+    y = np.c_[3 * x + 1, 2 - x] / 10
+    y[:900] = rng.integers(1000, size=(900, 2))
+    fit = ll.deepest_regression(x, y)
+    assert fit.exact.slope == (Fraction(3, 10), Fraction(-1, 10))
+    assert fit.is_exact
+
+
+def test_a_flat_keeps_names_and_pickles(ax):
+    values = np.random.default_rng(0).normal(size=(8, 3))
+    frame = pd.DataFrame(values, list("abcdefgh"), ["t", "u", "v"])
+    fit = pickle.loads(pickle.dumps(ll.deepest_regression(frame.t, frame[["u", "v"]])))
+    pd.testing.assert_frame_equal(fit.predict(frame.t) + fit.residuals, frame[["u", "v"]])
+    assert fit.predict(0).tolist() == fit.intercept.tolist()
+    assert ll.regression_depth(frame.t, frame[["v", "u"]], fit=fit) == fit.depth
+    assert [panel.get_ylabel() for panel in fit.plot([ax, ax.twinx()])] == ["u", "v"]
+
+
+def test_collinear_predictors_are_named():
+    x = pd.DataFrame({"a": [0, 1, 2, 3, 4], "b": [1, 0, 5, 2, 2], "c": [0, 2, 4, 6, 8]})
+    with pytest.raises(ValueError, match="columns 'a' and 'c' are collinear"):
+        ll.deepest_regression(x, np.ones((5, 2)))
+
+
+def test_sizes_past_the_limits_are_refused():
+    table = np.random.default_rng(0).normal(size=(6000, 13))
+    with pytest.raises(ValueError, match="method='exact' takes at most 5000 rows"):
+        ll.deepest_regression(table[:, :2], table[:, 2], method="exact")
+    with pytest.raises(ValueError, match="12 predictors and 1 response could take days"):
+        ll.deepest_regression(table[:, :12], table[:, 12])
+    with pytest.raises(ValueError, match="x must have one column"):
+        ll.catline(table[:, :2], table[:, 2])
