@@ -135,6 +135,7 @@ def test_another_depth():
     assert result.bag.tolist() == [[0, 0], [2, 0], [2, 2], [0, 2]]
     assert not result.outliers.any()
     assert ll.bagplot([*GRID, [4.01, 1], [1, 9]], depth=closeness).outliers[-2:].all()
+    assert ll.bagplot(GRID, depth="mahalanobis").median.tolist() == [1, 1]
     with pytest.raises(ValueError, match="depth"):
         ll.bagplot(GRID, depth="deep")
 

@@ -59,7 +59,7 @@ class Envelope {
     if (waiting_count_ == kBatch) flush(points, side);
   }
 
-  void flush(const Plane& points, double side) {
+  [[gnu::noinline]] void flush(const Plane& points, double side) {
     std::array<Bound, kBatch> batch;
     std::size_t size = std::exchange(waiting_count_, 0);
     for (std::size_t i = 0; i < size; ++i) batch[i] = bound_through(points, waiting_[i], side);

@@ -6,6 +6,7 @@
 #include <ranges>
 #include <utility>
 
+#include "depth/regions/hull.hpp"
 #include "depth/regions/locator.hpp"
 #include "depth/regions/search.hpp"
 
@@ -108,10 +109,21 @@ class Secant {
   int stalls_ = 0;
 };
 
+// Requires rows that are not on one line.
+Polygon hull_of(const Cloud& cloud) {
+  const std::vector<Index> vertices = convex_hull(cloud.points());
+  std::vector<Halfplane> edges(vertices.size());
+  for (std::size_t i = 0; i < edges.size(); ++i) {
+    edges[i] = {{vertices[i], vertices[(i + 1) % edges.size()]}, vertices[i]};
+  }
+  return {cloud.points(), std::move(edges)};
+}
+
 }  // namespace
 
 Region region_at(const Cloud& cloud, Index count) {
   if (count > cloud.size()) return {count, {}};
+  if (count == 1 && cloud.dimension() == 2) return {count, hull_of(cloud)};
   return {count, RegionSearch(cloud, {count, count}).region(count)};
 }
 
@@ -143,12 +155,12 @@ Bracket regions_around(const Cloud& cloud, Index rows) {
         count = secant.is_useful() ? std::clamp(count, first, last) : first + (last - first) / 2;
       }
     }
-    if (!search || !search->counts().holds(count)) {
+    if (count > 1 && (!search || !search->counts().holds(count))) {
       search.emplace(cloud, counts_near({static_cast<double>(count), guess.error}, least, most));
       guess.error *= 4;
     }
 
-    Region region{count, search->region(count)};
+    Region region = count == 1 ? region_at(cloud, 1) : Region{count, search->region(count)};
     const auto is_inside = count == 1 ? std::vector<std::uint8_t>(between.size(), 1)
                                       : Locator(cloud.points(), region.polygon).contains(between);
     const Index inside = bracket.inner_rows + std::ranges::count(is_inside, 1);

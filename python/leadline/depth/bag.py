@@ -1,7 +1,6 @@
 """The bagplot: a boxplot for two columns."""
 
 import warnings
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._input import Data, NanPolicy, Table, read_data
 from .._job import Job
+from .family import Depth, DepthLike, resolve_depth
 from .polygon import require_planar
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ class Bagplot:
 def bagplot(
     data: Data,
     *,
-    depth: str | Callable[..., Any] = "halfspace",
+    depth: DepthLike = "halfspace",
     nan_policy: NanPolicy = "raise",
     workers: int = -1,
     progress: bool = True,
@@ -86,16 +86,17 @@ def bagplot(
     """
     table = read_data(data, nan_policy)
     require_planar(table, "bagplot")
+    resolved = resolve_depth(depth, workers=workers, progress=progress)
     with Job(workers, progress) as job:
-        return bagplot_of(table.copy(), depth, job)
+        return bagplot_of(table.copy(), resolved, job)
 
 
-def bagplot_of(table: Table, depth: str | Callable[..., Any], job: Job) -> Bagplot:
+def bagplot_of(table: Table, depth: Depth, job: Job) -> Bagplot:
     """Keeps the table."""
-    if depth == "halfspace":
+    if depth.name == "halfspace":
         found = _core.halfspace_bagplot(table.columns, job)
     else:
-        depths = _depths_of_rows(table, depth)
+        depths = depth(table)
         in_bag = np.flatnonzero(depths >= np.sort(depths)[len(table) // 2])
         deepest = np.flatnonzero(depths == depths.max())
         found = _core.bagplot_of_rows(table.columns, in_bag.tolist(), deepest.tolist(), job)
@@ -111,16 +112,3 @@ def bagplot_of(table: Table, depth: str | Callable[..., Any], job: Job) -> Bagpl
     with np.errstate(over="ignore", invalid="ignore"):
         fence = median + _core.fence_factor * (bag - median)
     return Bagplot(median, bag, fence, loop, table.per_row(outliers.view(bool), "outlier"), table)
-
-
-def _depths_of_rows(table: Table, depth: str | Callable[..., Any]) -> NDArray[np.float64]:
-    import leadline
-
-    function = depth if callable(depth) else getattr(leadline, f"{depth}_depth", None)
-    if function is None:
-        raise ValueError(f"depth must be a function or the name of a depth, not {depth!r}")
-    rows = table.to_floats()
-    depths = np.asarray(function(rows, points=rows), float)
-    if depths.shape != (len(table),) or np.isnan(depths).any():
-        raise ValueError(f"depth must give one number for each of the {len(table):,} rows")
-    return depths

@@ -1,6 +1,5 @@
 """The bagplot, and a matrix of them."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from itertools import combinations
 from typing import Any, TypeAlias
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 from .._input import Data, NanPolicy, read_data
 from .._job import Job
 from ..depth import bag
+from ..depth.family import DepthLike, resolve_depth
 from .canvas import ACCENT, INK, axes_or_new, draw_rows, label_axes, marker_size
 from .regions import MANY_ROWS, PALE, closed, on_axes
 
@@ -37,7 +37,7 @@ def bagplot(data: Data | bag.Bagplot, *, ax: Axes | None = None, fence: bool = F
 def bagplot_matrix(
     data: Data,
     *,
-    depth: str | Callable[..., Any] = "halfspace",
+    depth: DepthLike = "halfspace",
     ax: Axes | None = None,
     nan_policy: NanPolicy = "raise",
     workers: int = -1,
@@ -51,11 +51,12 @@ def bagplot_matrix(
     table = read_data(data, nan_policy)
     if not 2 <= table.width <= MAX_COLUMNS:
         raise ValueError(f"data must have 2 to {MAX_COLUMNS} columns, but has {table.width}")
+    resolved = resolve_depth(depth, workers=workers, progress=progress)
     results = {}
     with Job(workers, progress) as job:
         for x, y in combinations(range(table.width), 2):
             pair = replace(table, columns=(table.columns[x], table.columns[y]))
-            results[x, y] = bag.bagplot_of(pair, depth, job)
+            results[x, y] = bag.bagplot_of(pair, resolved, job)
 
     axes = _triangle_of_axes(ax, table.width - 1)
     for (x, y), result in results.items():
