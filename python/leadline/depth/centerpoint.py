@@ -10,6 +10,7 @@ from .. import _core
 from .._input import Data, NanPolicy, read_data
 from .._job import Job
 from .._rounding import nearest_float
+from .polytope import MAX_CENTERPOINT_ROWS, check_size
 
 __all__ = ["Centerpoint", "centerpoint"]
 
@@ -39,16 +40,19 @@ def centerpoint(
 ) -> Centerpoint:
     """A point of halfspace depth at least 1 / (d + 1), with its exact depth.
 
-    Takes expected O(n) time in the plane. One column gives its median.
+    Takes expected O(n) time in the plane. One column gives its median. Above the plane it usually
+    takes as long as the halfspace depth of one central point, and refuses too many rows.
 
     >>> center = centerpoint([[0, 0], [4, 0], [0, 4], [4, 4], [2, 2]])
     >>> center.point, center.depth_count
     (array([2., 2.]), 3)
     """
     table = read_data(data, nan_policy)
-    if table.width > 2:
-        raise ValueError(f"data must have one or two columns, but has {table.width}")
     with Job(workers, progress) as job:
-        exact, count = _core.centerpoint(table.columns, job)
+        if table.width <= 2:
+            exact, count = _core.centerpoint(table.columns, job)
+        else:
+            check_size(table, MAX_CENTERPOINT_ROWS, "centerpoint", job)
+            exact, count = _core.polytope_centerpoint(table.columns, job)
     point = np.array([nearest_float(value) for value in exact])
     return Centerpoint(point, count / len(table), count, tuple(exact))
