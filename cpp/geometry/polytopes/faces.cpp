@@ -76,22 +76,9 @@ int dimension_of(const Polytope& polytope) {
 std::vector<std::vector<Precise>> precise_vertices(const Polytope& polytope) {
   const std::vector<Index> vertices = polytope.vertices();
   std::vector<std::vector<Precise>> points(vertices.empty() ? 0 : vertices.back() + 1);
-  std::vector<std::vector<Precise>> forms(polytope.planes().size());
-  const auto write = [&](Index plane, Precise* out) {
-    if (forms[plane].empty()) forms[plane] = polytope.planes()[plane].precise();
-    std::ranges::copy(forms[plane], out);
-  };
-  NullVector<Precise> solver;
   for (const Index vertex : vertices) {
     checkpoint();
-    if (solver.solve(polytope.basis_at(vertex), polytope.chart().dimension() + 1, write)) {
-      const std::span<const Precise> point = solver.as_point();
-      points[vertex].assign(point.begin(), point.end());
-      continue;
-    }
-    for (const Rational& x : coordinates_of(polytope.exact(vertex))) {
-      points[vertex].push_back(Precise::of(x));
-    }
+    points[vertex] = polytope.precise(vertex);
   }
   return points;
 }

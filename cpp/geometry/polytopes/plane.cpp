@@ -100,17 +100,18 @@ const IntegerVector& Plane::exact() const {
   return exact_;
 }
 
-std::vector<Precise> Plane::precise() const {
+const std::vector<Precise>& Plane::precise() const {
+  if (!precise_.empty()) return precise_;
   NullVector<Precise> solver;
   const auto write = [&](Index site, Precise* out) { chart_->write(site, out); };
   if (!sites_.empty() && solver.solve(sites_, sites_.size() + 1, write)) {
-    return {solver.solution().begin(), solver.solution().end()};
+    precise_.assign(solver.solution().begin(), solver.solution().end());
+    return precise_;
   }
   int widest = 0;
   for (const Integer& term : exact()) widest = std::max(widest, term.bit_width());
-  std::vector<Precise> terms;
-  for (const Integer& term : exact()) terms.push_back(Precise::of(Dyadic{term, -widest}));
-  return terms;
+  for (const Integer& term : exact()) precise_.push_back(Precise::of(Dyadic{term, -widest}));
+  return precise_;
 }
 
 IntegerVector negated(IntegerVector values) {

@@ -59,11 +59,9 @@ class Plane {
   const std::vector<Index>& sites() const { return sites_; }
   const Form& form() const { return form_; }
 
-  // Computed on first use, so only then safe to call from several threads.
+  // These are computed on first use, so only then safe to call from several threads.
   const IntegerVector& exact() const;
-
-  // Some multiple of the form, perhaps negative.
-  std::vector<Precise> precise() const;
+  const std::vector<Precise>& precise() const;  // some multiple of the form, perhaps negative
 
  private:
   const Chart* chart_ = nullptr;
@@ -72,6 +70,7 @@ class Plane {
   bool is_witness_outside_ = false;
   Form form_;
   mutable IntegerVector exact_;
+  mutable std::vector<Precise> precise_;
 };
 
 IntegerVector negated(IntegerVector values);

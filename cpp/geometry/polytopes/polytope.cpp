@@ -10,6 +10,11 @@
 #include "support/job.hpp"
 
 namespace leadline::polytopes {
+namespace {
+
+bool is_sharp(const Spot& spot) { return spot.error < 0x1p-24 * spot.size; }
+
+}  // namespace
 
 Polytope::Polytope(const Chart& chart)
     : chart_(&chart),
@@ -40,6 +45,19 @@ const IntegerVector& Polytope::exact(Index vertex) const {
   return v.exact;
 }
 
+std::vector<Precise> Polytope::precise(Index vertex) const {
+  const auto write = [&](Index plane, Precise* out) {
+    std::ranges::copy(planes_[plane].precise(), out);
+  };
+  if (precise_solver_.solve(vertices_[vertex].basis, chart_->dimension() + 1, write)) {
+    const std::span<const Precise> point = precise_solver_.as_point();
+    return {point.begin(), point.end()};
+  }
+  std::vector<Precise> point;
+  for (const Rational& x : coordinates_of(exact(vertex))) point.push_back(Precise::of(x));
+  return point;
+}
+
 void Polytope::locate(Index vertex) {
   Vertex& v = vertices_[vertex];
   const std::size_t d = chart_->dimension();
@@ -50,7 +68,7 @@ void Polytope::locate(Index vertex) {
   if (solver_.solve(v.planes, d + 1, write)) {
     v.basis.assign(solver_.basis().begin(), solver_.basis().end());
     v.spot.assign(solver_.as_point());
-    if (v.spot.error < 0x1p-20 * v.spot.size) return;
+    if (is_sharp(v.spot)) return;
   } else {
     v.basis.clear();
     Echelon echelon(d + 1);
@@ -58,7 +76,12 @@ void Polytope::locate(Index vertex) {
       if (echelon.rank() < d && echelon.add(planes_[plane].exact())) v.basis.push_back(plane);
     }
   }
-  v.spot = Spot(exact(vertex));
+  std::vector<Bounded> coordinates;
+  for (const Precise& x : precise(vertex)) {
+    coordinates.push_back({x.value, 2 * (x.error + std::abs(x.low))});
+  }
+  v.spot.assign(coordinates);
+  if (!is_sharp(v.spot)) v.spot = Spot(exact(vertex));
 }
 
 // A vertex at which the plane's form seems to be greatest.
@@ -251,8 +274,10 @@ bool Polytope::cut(Plane plane) {
   return true;
 }
 
-// Those that pass nearest to the middle go first: they leave the least for the others to cut.
+// Those that pass nearest to the middle go first: they leave the least for the others to cut. But
+// in many dimensions, fewer vertices come and go if planes that share sites follow each other.
 void Polytope::cut_all(std::vector<Plane> planes) {
+  constexpr std::size_t kCrowdedDimension = 7;
   std::vector<std::pair<double, Index>> order;
   for (Index i = 0; i < planes.size(); ++i) {
     const std::vector<Bounded>& terms = planes[i].form().terms();
@@ -262,6 +287,11 @@ void Polytope::cut_all(std::vector<Plane> planes) {
     order.emplace_back(std::isnan(distance) ? 0 : distance, i);
   }
   std::ranges::sort(order);
+  if (chart_->dimension() >= kCrowdedDimension) {
+    std::ranges::stable_sort(order, [&](const auto& a, const auto& b) {
+      return planes[a.second].sites() < planes[b.second].sites();
+    });
+  }
   Progress progress(static_cast<double>(planes.size()));
   for (const auto& [distance, i] : order) {
     if (is_empty()) return;

@@ -38,6 +38,7 @@ class Polytope {
   std::vector<Index> vertices() const;
   bool has_vertex(Index vertex) const { return !vertices_[vertex].is_vacant; }
   const Spot& spot(Index vertex) const { return vertices_[vertex].spot; }
+  std::vector<Precise> precise(Index vertex) const;
   const IntegerVector& exact(Index vertex) const;
 
   // A flag for the caller, which a new vertex lacks.
@@ -45,10 +46,9 @@ class Polytope {
   void mark(Index vertex) { marked_ += !std::exchange(vertices_[vertex].is_marked, true); }
   std::size_t marked() const { return marked_; }
 
-  // All that ever cut; and those at a vertex, in increasing order; and d independent ones of those.
+  // All that ever cut; and those at a vertex, in increasing order.
   const std::vector<Plane>& planes() const { return planes_; }
   const std::vector<Index>& planes_at(Index vertex) const { return vertices_[vertex].planes; }
-  const std::vector<Index>& basis_at(Index vertex) const { return vertices_[vertex].basis; }
 
  private:
   struct Vertex {
@@ -59,7 +59,7 @@ class Polytope {
     bool is_vacant = false;
     bool is_marked = false;
     std::vector<Index> planes;
-    std::vector<Index> basis;
+    std::vector<Index> basis;  // d independent ones of those
     mutable IntegerVector exact;
   };
 
@@ -83,6 +83,7 @@ class Polytope {
 
   // Memory for one cut.
   NullVector<Bounded> solver_;
+  mutable NullVector<Precise> precise_solver_;
   std::vector<Index> visited_, outside_, facet_, touched_, candidates_, shared_counts_;
   std::vector<std::vector<Index>> facet_on_plane_;
   std::vector<std::uint64_t> shared_;

@@ -65,8 +65,12 @@ class Polygon:
             edges = zip(vertices, [*vertices[1:], first], strict=True)
             return [_facing((b[1] - a[1], a[0] - b[0]), a) for a, b in edges]
         x, y = (one, zero) if first == last else (last[0] - first[0], last[1] - first[1])
-        sides = [((y, -x), first), ((x, y), last), ((-y, x), last), ((-x, -y), first)]
+        sides = [((-x, -y), first), ((x, y), last), ((y, -x), first), ((-y, x), last)]
         return [_facing(*side) for side in sides]
+
+    def facets(self) -> list[list[int]]:
+        size = len(self.vertices)
+        return [[0], [1]] if size == 2 else [[i, (i + 1) % size] for i in range(size)]
 
     def moments(self, *, exact: bool) -> tuple[Fraction, ExactPoint]:
         with Job() as job:

@@ -14,6 +14,7 @@ from .._input import Data, NanPolicy, Table, check_count, check_share, read_data
 from .._job import Job
 from .._rounding import nearest_float
 from .polygon import Polygon
+from .polytope import Polytope
 from .shape import ExactPoint, Shape
 
 if TYPE_CHECKING:
@@ -37,7 +38,8 @@ class DepthRegion:
     dimension : int
         0 for a point, 1 for a segment, and so on; -1 if it is empty.
     vertices : array of shape (v, d)
-        In the plane they run counterclockwise, from the lexicographically least.
+        In the plane they run counterclockwise, from the lexicographically least. Above it they
+        are in lexicographic order.
     """
 
     depth: float
@@ -76,6 +78,14 @@ class DepthRegion:
             return np.array([[0.0] * self.vertices.shape[1] + [1.0]])
         return np.array([_normalized(row) for row in self._shape.exact_halfspaces()])
 
+    @cached_property
+    def facets(self) -> tuple[tuple[int, ...], ...]:
+        """The positions of the vertices of each facet, in the region's own dimension.
+
+        Facet i lies on the boundary of ``halfspaces[i]``.
+        """
+        return tuple(map(tuple, self._shape.facets())) if self.dimension > 0 else ()
+
     @property
     def volume(self) -> float:
         """The length for one column, the area for two, and so on: 0 for a flat region."""
@@ -106,10 +116,11 @@ class DepthRegion:
             return queries.per_row(self._shape.contains(queries, job), "inside")
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Draw the rows and the edge of a planar region."""
+        """Draw the rows and the region, for two columns or three."""
         from .. import plot
 
-        return plot.contours(self, ax=ax)
+        draw = plot.contours_3d if self.vertices.shape[1] >= 3 else plot.contours
+        return draw(self, ax=ax)
 
     @property
     def __geo_interface__(self) -> dict[str, Any]:
@@ -178,7 +189,8 @@ def depth_region(
     coverage : float in (0, 1], optional
         Asks for the smallest region that holds at least this share of the rows.
 
-    Exactly one of the three must be given.
+    Exactly one of the three must be given. Above the plane, too many rows for the dimension are
+    refused at once.
 
     Examples
     --------
@@ -211,7 +223,8 @@ def tukey_median(
 ) -> TukeyMedian:
     """The centroid of the points of greatest halfspace depth, exactly.
 
-    It moves with any affine map of the data. For one column it is the usual median.
+    It moves with any affine map of the data. For one column it is the usual median. Above the
+    plane, too many rows for the dimension are refused at once.
 
     Parameters
     ----------
@@ -228,11 +241,9 @@ def tukey_median(
         return TukeyMedian._from_shape(shapes_for(table).deepest(table.copy(), job))
 
 
-def shapes_for(table: Table) -> type[Polygon]:
+def shapes_for(table: Table) -> type[Polygon | Polytope]:
     """The kind of `Shape` that serves this table: `at`, `holding`, `deepest`, `bagdistances`."""
-    if table.width > 2:
-        raise ValueError(f"data must have one or two columns, but has {table.width}")
-    return Polygon
+    return Polygon if table.width <= 2 else Polytope
 
 
 def rows_for(share: float, size: int) -> int:

@@ -37,6 +37,9 @@ class Shape(Protocol):
     def exact_halfspaces(self) -> Sequence[ExactPoint]:
         """Each is (*normal, offset), for ``normal · z + offset <= 0``, at any positive scale."""
 
+    def facets(self) -> Sequence[Sequence[int]]:
+        """The vertices on each of the first halfspaces. Requires two vertices."""
+
     def moments(self, *, exact: bool) -> tuple[Fraction, ExactPoint]:
         """The volume and the centroid: exactly, or else to far more digits than a float has."""
 

@@ -4,5 +4,6 @@ from .bags import bagplot, bagplot_matrix
 from .lines import fits
 from .regions import contours
 from .scatter import depths
+from .solids import bagplot_3d, contours_3d
 
-__all__ = ["bagplot", "bagplot_matrix", "contours", "depths", "fits"]
+__all__ = ["bagplot", "bagplot_3d", "bagplot_matrix", "contours", "contours_3d", "depths", "fits"]
