@@ -63,6 +63,16 @@ def test_fifty_dimensions():
         ll.halfspace_depth_bounds(data, points=points)
 
 
+@pytest.mark.parametrize("rank", [0, 1, 3])
+def test_flats_in_many_columns(rank):
+    rng = np.random.default_rng(rank)
+    data = rng.integers(-5, 6, (40, rank)) @ rng.integers(-9, 9, (rank, 200)) + 3
+    points = [*data[:3].tolist(), (data[0] + 1).tolist(), (data[0] - 1).tolist()]
+    bounds = ll.halfspace_depth_bounds(data, points=points)
+    assert np.array_equal(bounds.lower, ll.halfspace_depth(data, points=points))
+    check_witnesses(data.tolist(), points, bounds)
+
+
 def test_tables_keep_their_labels_and_gaps():
     data = pd.DataFrame(np.random.default_rng(4).normal(size=(30, 3)), columns=list("abc"))
     points = pd.DataFrame({"c": [0, np.nan], "b": 0, "a": 0.5}, index=["kept", "gap"])

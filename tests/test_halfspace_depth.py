@@ -134,6 +134,10 @@ def test_hopeless_calls_are_refused():
         ll.halfspace_depth(data[:, :6], method="recursion")
 
 
+def test_a_plane_with_no_query_on_it():
+    assert counts([[0, 0, 0], [1, 0, 0], [0, 1, 0]], points=[0, 0, 1]) == [0]
+
+
 def test_unknown_method():
     with pytest.raises(ValueError, match="method must be one of 'auto', 'recursion'"):
         ll.halfspace_depth(np.eye(3), method="random")

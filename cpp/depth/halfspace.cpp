@@ -6,9 +6,9 @@
 #include <ranges>
 #include <stdexcept>
 
+#include "depth/flat_reduction.hpp"
 #include "depth/halfspace_search.hpp"
 #include "depth/planar/halfplane.hpp"
-#include "exact/linear_algebra.hpp"
 #include "geometry/sites.hpp"
 #include "support/job.hpp"
 
@@ -79,31 +79,11 @@ std::vector<Index> counts_in_full_space(const Sites& sites, const Queries& queri
                                  : counts_by_search(sites, queries);
 }
 
-bool is_on_flat(const AffineHull& flat, const Queries& queries, std::size_t query) {
-  std::vector<Rational> point{1};
-  for (const Ratios& column : queries) point.push_back(column.exact(query));
-  const IntegerVector homogeneous = to_integers(point);
-  return std::ranges::all_of(flat.equations, [&](const IntegerVector& equation) {
-    return dot(equation, homogeneous).sign() == 0;
-  });
-}
-
-// Dropping the dependent columns keeps the sites distinct and in order. Off the flat the count is
-// 0.
-std::vector<Index> counts_in_flat(Sites sites, const AffineHull& flat, const Queries& queries) {
-  Table kept_columns;
-  Queries projected;
-  for (const std::size_t j : flat.columns) {
-    kept_columns.push_back(std::move(sites.table[j]));
-    projected.push_back(queries[j]);
-  }
-  sites.table = std::move(kept_columns);
-  std::vector<Index> counts = counts_in_full_space(sites, projected);
-  parallel_for(counts.size(), 1 << 10, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) {
-      if (counts[i] > 0 && !is_on_flat(flat, queries, i)) counts[i] = 0;
-    }
-  });
+// Off the flat the count is 0.
+std::vector<Index> counts_in_flat(const FlatReduction& reduced, std::size_t queries) {
+  const std::vector<Index> found = counts_in_full_space(reduced.sites, reduced.queries);
+  std::vector<Index> counts(queries);
+  for (std::size_t i = 0; i < found.size(); ++i) counts[reduced.on_flat[i]] = found[i];
   return counts;
 }
 
@@ -119,8 +99,9 @@ std::vector<Index> counts_among(const Sites& sites, const Queries& queries,
     return counts;
   }
   if (sites.table.size() > 2) {
-    const AffineHull flat = affine_hull(sites.table);
-    if (!flat.equations.empty()) return counts_in_flat(sites, flat, queries);
+    AffineHull flat = affine_hull(sites.table);
+    if (!flat.equations.empty())
+      return counts_in_flat({sites, queries, std::move(flat)}, queries.at(0).size());
   }
   return counts_in_full_space(sites, queries);
 }

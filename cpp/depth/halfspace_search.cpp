@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include "depth/flat_reduction.hpp"
 #include "geometry/search/deadline.hpp"
 #include "geometry/search/recursion.hpp"
 #include "geometry/search/scratch.hpp"
@@ -45,10 +46,7 @@ void for_each_query(const Sites& sites, const Queries& queries, const QueryVisit
 class UntimedSearch {
  public:
   UntimedSearch(const Sites& sites, const Queries& queries, SearchLimits limits)
-      : sites_(sites),
-        queries_(queries),
-        limits_(limits),
-        dimension_(affine_hull(sites.table).dimension()) {
+      : sites_(sites), queries_(queries), limits_(limits), dimension_(sites.table.size()) {
     // Repeats raise the counts, but not the work.
     const Count distinct = sites.weights.size();
     const Count rows = sites.site_of_row.size();
@@ -94,13 +92,13 @@ void tighten(WeightBounds& bounds, WeightBounds other) {
 
 // Each open query gets an equal share of the time that is left. Those that finish early leave
 // more to the others, which start again if that is worth it.
-void search_in_rounds(const Sites& sites, const Queries& queries, Index tolerance, double seconds,
-                      std::vector<WeightBounds>& bounds) {
-  const search::Deadline deadline(seconds);
+void search_in_rounds(const Sites& sites, const Queries& queries, Index tolerance,
+                      const search::Deadline& deadline, std::vector<WeightBounds>& bounds) {
+  const double seconds = deadline.seconds_left();
   const std::size_t workers = available_workers();
   const auto share_among = [&](std::size_t count) {
-    return std::max(deadline.seconds_left(), 0.0) /
-           static_cast<double>((count + workers - 1) / workers);
+    const std::size_t turns = (count + workers - 1) / workers;
+    return std::max(deadline.seconds_left(), 0.0) / static_cast<double>(turns);
   };
   std::vector<Index> open = identity_order(bounds.size());
   std::vector<double> last_share(bounds.size());
@@ -156,17 +154,24 @@ std::vector<Index> counts_by_recursion(const Sites& sites, const Queries& querie
 
 std::vector<WeightBounds> halfspace_bounds(const Table& table, const Queries& queries,
                                            Index tolerance, double seconds) {
-  const Sites sites(table);
-  std::vector<WeightBounds> bounds(queries.at(0).size());
-  if (std::isfinite(seconds)) {
-    search_in_rounds(sites, queries, tolerance, seconds, bounds);
+  const search::Deadline deadline(seconds);
+  const FlatReduction reduced(Sites(table), queries, affine_hull(table));
+  std::vector<WeightBounds> found(reduced.on_flat.size());
+  if (deadline.is_set()) {
+    search_in_rounds(reduced.sites, reduced.queries, tolerance, deadline, found);
   } else {
-    UntimedSearch(sites, queries, {.tolerance = tolerance})
-        .run([&](std::size_t i, WeightBounds found) { bounds[i] = std::move(found); });
+    UntimedSearch(reduced.sites, reduced.queries, {.tolerance = tolerance})
+        .run([&](std::size_t i, WeightBounds one) { found[i] = std::move(one); });
   }
-  parallel_for(bounds.size(), 256, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i)
-      bounds[i].direction = in_user_units(bounds[i].direction, table);
+
+  std::vector<WeightBounds> bounds(queries.at(0).size());
+  for (std::size_t i = 0; i < found.size(); ++i) bounds[reduced.on_flat[i]] = std::move(found[i]);
+  parallel_for(bounds.size(), 16, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      Direction& direction = bounds[i].direction;
+      direction = in_user_units(
+          direction.empty() ? reduced.escape(queries, i) : reduced.lift(direction), table);
+    }
   });
   return bounds;
 }

@@ -12,7 +12,9 @@
 
 namespace leadline {
 
+// Best on sites that span their space: see flat_reduction.hpp.
 std::vector<Index> counts_by_search(const Sites& sites, const Queries& queries);
+
 std::vector<Index> counts_by_recursion(const Sites& sites, const Queries& queries);
 
 // Bounds on each count, at most `tolerance` apart unless time runs out. The time is for the whole

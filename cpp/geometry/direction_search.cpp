@@ -29,11 +29,12 @@ WeightBounds by_recursion(const Vectors& vectors) {
 
 // Every `count`-th vector, from the given one.
 Vectors share_of(const Vectors& vectors, std::size_t first, std::size_t count) {
-  Vectors share{vectors.dimension, {}, {}, [=, &vectors](Index i) {
-                  return vectors.exact(first + i * count);
-                }};
-  for (std::size_t i = first; i < vectors.size(); i += count)
+  Vectors share;
+  share.dimension = vectors.dimension;
+  share.exact = [=, &vectors](Index i) { return vectors.exact(first + i * count); };
+  for (std::size_t i = first; i < vectors.size(); i += count) {
     share.weights.push_back(vectors.weights[i]);
+  }
   for (std::size_t j = 0; j < vectors.dimension; ++j) {
     for (std::size_t i = first; i < vectors.size(); i += count) {
       share.rounded.push_back(vectors.rounded[j * vectors.size() + i]);
@@ -42,6 +43,7 @@ Vectors share_of(const Vectors& vectors, std::size_t first, std::size_t count) {
   return share;
 }
 
+// Chooses and orders the methods for one search.
 class Strategy {
  public:
   Strategy(const Vectors& vectors, const SearchLimits& limits, State& state)

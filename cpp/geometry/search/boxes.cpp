@@ -3,6 +3,7 @@
 #include <array>
 #include <atomic>
 #include <mutex>
+#include <tuple>
 #include <utility>
 
 #include "geometry/search/leaf.hpp"
@@ -61,7 +62,9 @@ class BoxSearch {
       faces.push_back({axis, -1, verdicts[0]});
       faces.push_back({axis, 1, verdicts[1]});
     }
-    std::ranges::stable_sort(faces, {}, [](const Face& face) { return face.verdict.at_center; });
+    std::ranges::sort(faces, {}, [](const Face& face) {
+      return std::tuple(face.verdict.at_center, face.axis, face.side);
+    });
     for (const Face& face : faces) {
       move_to_face(face.axis, face.side);
       visit(everything(), face.verdict, 0, 0);
