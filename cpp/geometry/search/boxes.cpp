@@ -3,6 +3,7 @@
 #include <array>
 #include <atomic>
 #include <mutex>
+#include <optional>
 #include <tuple>
 #include <utility>
 
@@ -20,6 +21,7 @@ constexpr Count kWorkPerInteger = 300;
 constexpr Count kLongSearch = 1 << 21;
 constexpr std::size_t kTaskDepth = 10;
 
+constexpr std::size_t kSample = 1024;  // rows, for a guess
 constexpr float kFinestReach = 1.0F / (1 << kFinestBits);
 
 // What a box takes over from the one that encloses it.
@@ -99,8 +101,9 @@ class BoxSearch {
   std::array<Verdict, 2> judge(const Heritage& heritage, std::size_t axis, float step) {
     std::array<Verdict, 2> verdicts;
     const Index gap = state_.record.goal() - std::min(heritage.inside, state_.record.goal());
-    dispatch(
-        [&]<Isa isa> { judge_pair<isa>(heritage.rows, box(), axis, step, gap, verdicts.data()); });
+    dispatch([&]<Isa isa> {
+      judge_pair<isa>(heritage.rows, box(), axis, step, gap, 1, verdicts.data());
+    });
     const float middle = center_[axis];
     for (std::size_t side = 0; side < 2; ++side) {
       Verdict& verdict = verdicts[side];
@@ -120,6 +123,26 @@ class BoxSearch {
     return verdicts;
   }
 
+  // Saves a pass over many rows where a sample of them shows that it would discard neither box.
+  // These verdicts claim no more weight than was known; their other fields only steer.
+  std::optional<std::array<Verdict, 2>> guess(const Heritage& heritage, std::size_t axis,
+                                              float step) const {
+    const std::size_t thinning = heritage.rows.size / kSample;
+    const Index goal = state_.record.goal();
+    if (thinning < 4 || goal <= heritage.inside || !state_.knots.is_empty()) return std::nullopt;
+    const Index gap = (goal - heritage.inside) / thinning + 1;
+    std::array<Verdict, 2> verdicts;
+    dispatch([&]<Isa isa> {
+      judge_pair<isa>(heritage.rows, box(), axis, step, gap, thinning, verdicts.data());
+    });
+    for (Verdict& verdict : verdicts) {
+      if (verdict.least >= gap) return std::nullopt;
+      verdict.inside = verdict.least = heritage.inside;
+      verdict.undecided = verdict.undecided * thinning + d_;
+    }
+    return verdicts;
+  }
+
   // `stalls` is the number of splits since a row was last decided.
   void visit(Heritage heritage, const Verdict& verdict, std::size_t depth, std::size_t stalls) {
     const Index goal = state_.record.goal();
@@ -131,7 +154,7 @@ class BoxSearch {
       if (is_on_trial) {
         patience_ = 0;
       } else {
-        solve_exactly(narrow(heritage));
+        solve_exactly();
       }
     } else if (depth == kTaskDepth && work_ > kLongSearch && !is_resumed_ && !is_on_trial) {
       tasks_.push_back({center_, reach_, verdict});
@@ -150,12 +173,16 @@ class BoxSearch {
       patience_ = work_ + kWorkPerInteger * heritage.rows.size * d_;
     }
     split(heritage, heritage.rows.size, depth, 0);
-    if (work_ > std::exchange(patience_, kEndless)) solve_exactly(heritage);
+    if (work_ > std::exchange(patience_, kEndless)) solve_exactly();
   }
 
-  void solve_exactly(const Heritage& leaf) {
-    if (leaf.inside >= state_.record.goal()) return;
-    solve_leaf(state_, box(), leaf.rows, leaf.inside);
+  // Leaves are rare, so the rows' names are looked up here and not carried down.
+  void solve_exactly() {
+    Rows undecided = leaf_store_.allocate(d_, all_.size);
+    const Index inside =
+        dispatch([&]<Isa isa> { return keep_undecided<isa>(all_, box(), undecided); });
+    if (inside >= state_.record.goal()) return;
+    solve_leaf(state_, box(), undecided, inside);
     if (state_.exact_steps > recursion_steps(all_.size, d_)) solve_whole(state_);
   }
 
@@ -163,7 +190,8 @@ class BoxSearch {
     const std::size_t axis = axis_to_split(heritage.spreads);
     const float middle = center_[axis];
     const float step = reach_[axis] /= 2;
-    const auto verdicts = judge(heritage, axis, step);
+    const auto guesses = guess(heritage, axis, step);
+    const auto verdicts = guesses ? *guesses : judge(heritage, axis, step);
     const std::size_t first = verdicts[1].at_center < verdicts[0].at_center;
     for (const std::size_t side : {first, 1 - first}) {
       if (verdicts[side].least >= state_.record.goal()) continue;
@@ -192,6 +220,7 @@ class BoxSearch {
     Copy& copy = copies_[heritage.copies];
     Heritage narrowed = heritage;
     narrowed.rows = copy.store.allocate(d_, heritage.rows.size);
+    narrowed.rows.names = nullptr;
     ++narrowed.copies;
     dispatch([&]<Isa isa> {
       narrowed.inside += keep_undecided<isa>(heritage.rows, box(), narrowed.rows);
@@ -211,6 +240,7 @@ class BoxSearch {
   std::vector<float> reach_;
   std::vector<float> even_spreads_;
   std::vector<Copy> copies_;
+  RowStore leaf_store_;
   std::vector<Task> tasks_;
   bool is_resumed_ = false;
   Count work_ = 0;

@@ -101,7 +101,6 @@ class Frame::Fitter {
     constexpr int kPolishingRounds = 25;  // they never settle if a subspace holds too many
     constexpr int kRounds = 200;          // enough to stretch across the whole range of doubles
     bool has_full_rank = fitted_ < vectors_.size();
-    if (fitted_ > 8 * sample_size()) start_from_sample();
     for (int round = 0, polished = 0; !names_.empty(); ++round) {
       const Whitening whitening = whitening_of(columns(), std::min(fitted_, names_.size()));
       const bool is_balanced = whitening.stretch < Whitening::kSurelyFullRank;
@@ -153,29 +152,39 @@ class Frame::Fitter {
     }
     std::fill_n(errors(), stride_, 2 * Vectors::kAccuracy);
     frame_.weight_at_origin_ = 0;
-    apply(identity());
+    if (fitted_ > 8 * sample_size()) {
+      apply_and_keep(in_whole_numbers(fit_to_sample(), d_));
+    } else {
+      apply(identity());
+    }
   }
 
   std::size_t sample_size() const { return 32 * d_ * d_; }
 
   // Spares the rounds over all vectors, if a sample shows them to be well spread.
-  void start_from_sample() {
-    const std::size_t size = std::min(sample_size(), names_.size());
-    const std::size_t gap = std::min(fitted_, names_.size()) / std::max<std::size_t>(size, 1);
+  Matrix fit_to_sample() {
+    const std::size_t size = sample_size();
+    const std::size_t gap = fitted_ / size;
     const std::size_t stride = padded(size);
     std::vector<double> memory((d_ + 1) * stride);
     const Columns sample{d_, stride, memory.data(), memory.data() + d_ * stride};
     for (std::size_t j = 0; j < d_; ++j) {
-      for (std::size_t i = 0; i < size; ++i) memory[j * stride + i] = column(j)[i * gap];
+      for (std::size_t i = 0; i < size; ++i) {
+        if (std::abs(column(j)[i * gap]) < 1e100) memory[j * stride + i] = column(j)[i * gap];
+      }
     }
+    const auto map_sample = [&](const Matrix& matrix) {
+      dispatch([&]<Isa isa> {
+        transform<isa>(sample, size, matrix.data(), HUGE_VAL, inaccurate_.get());
+      });
+    };
     Matrix product = identity();
+    map_sample(product);
     for (int round = 0; round < 6; ++round) {
       const Whitening step = whitening_of(sample, size);
-      if (!(step.stretch < Whitening::kSurelyFullRank)) return;
+      if (!(step.stretch < Whitening::kSurelyFullRank)) return identity();
       if (step.unevenness < 0.05) break;
-      dispatch([&]<Isa isa> {
-        transform<isa>(sample, size, step.matrix.data(), HUGE_VAL, inaccurate_.get());
-      });
+      map_sample(step.matrix);
       const Matrix before = std::exchange(product, Matrix(d_ * d_));
       for (std::size_t j = 0; j < d_; ++j) {
         for (std::size_t k = 0; k <= j; ++k) {
@@ -184,7 +193,7 @@ class Frame::Fitter {
         }
       }
     }
-    apply_and_keep(in_whole_numbers(product, d_));
+    return product;
   }
 
   Matrix identity() const {

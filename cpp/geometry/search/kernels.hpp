@@ -23,7 +23,7 @@ struct Rows {
   std::size_t stride = 0;  // between columns
   float* coordinates = nullptr;
   Index* weights = nullptr;  // positive, but for the padding
-  Index* names = nullptr;
+  Index* names = nullptr;    // copies that do not need them have none
 
   float at(std::size_t row, std::size_t axis) const { return coordinates[axis * stride + row]; }
 
@@ -50,10 +50,10 @@ struct Verdict {
 };
 
 // Judges the two boxes that lie `step` below and above `box` along an axis. `least` is only raised
-// above `inside` where that may reach `goal`.
+// above `inside` where that may reach `goal`. Of every `thinning` rows it looks at one.
 template <Isa>
 void judge_pair(const Rows& rows, Box box, std::size_t axis, float step, Index goal,
-                Verdict* verdicts);
+                std::size_t thinning, Verdict* verdicts);
 
 // Copies the undecided rows to `kept`, whose stride must leave kPadding entries to spare, and
 // returns the weight surely inside.

@@ -155,11 +155,11 @@ class Packer {
 
 template <>
 LEADLINE_KERNEL void judge_pair<kIsa>(const Rows& rows, Box box, std::size_t axis, float step,
-                                      Index goal, Verdict* verdicts) {
+                                      Index goal, std::size_t thinning, Verdict* verdicts) {
   with_known_dimension(rows, [=](const Rows& local) {
     Tally below(local);
     Tally above(local);
-    for (std::size_t i = 0; i < local.size; i += kLanes) {
+    for (std::size_t i = 0; i < local.size; i += thinning * kLanes) {
       const Range range(local, box, i);
       const Floats shift = column(local, axis, i) * step;
       below.add(local, i, range.center - shift, range.reach);
@@ -185,7 +185,7 @@ LEADLINE_KERNEL Index keep_undecided<kIsa>(const Rows& rows, Box box, Rows& kept
         packer.copy(from.coordinates + j * from.stride + i, to.coordinates + j * to.stride + size);
       }
       packer.copy(from.weights + i, to.weights + size);
-      packer.copy(from.names + i, to.names + size);
+      if (to.names) packer.copy(from.names + i, to.names + size);
       size += packer.count();
     }
     for (std::size_t j = 0; j < from.dimension; ++j) {

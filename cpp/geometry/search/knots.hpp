@@ -26,6 +26,8 @@ class Knots {
   // Whether these rows are met for the first time. A false "no" only costs time.
   bool is_new(const Rows& rows);
 
+  bool is_empty() const { return knots_.empty(); }
+
   void add(const Rows& rows, Index least_weight);
 
   // Narrows `live` from an enclosing box to this one, which ends the use of any other narrowing of

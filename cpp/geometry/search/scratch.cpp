@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <bit>
+#include <new>
 #include <utility>
 
 namespace leadline::search {
 namespace {
 
 constexpr std::size_t kLeastPooled = 1 << 13;  // bytes
+constexpr std::align_val_t kAlignment{64};     // so that no vector load spans two cache lines
 constexpr std::size_t kMostBlocks = 128;
 
 thread_local ScratchPool* current_pool = nullptr;
@@ -21,7 +23,7 @@ ScratchPool::ScratchPool() {
 
 ScratchPool::~ScratchPool() {
   current_pool = enclosing_;
-  for (const Block& block : free_) ::operator delete(block.memory);
+  for (const Block& block : free_) ::operator delete(block.memory, kAlignment);
 }
 
 void* ScratchPool::acquire(std::size_t& bytes) {
@@ -34,14 +36,14 @@ void* ScratchPool::acquire(std::size_t& bytes) {
       return memory;
     }
   }
-  return ::operator new(bytes);
+  return ::operator new(bytes, kAlignment);
 }
 
 void ScratchPool::Release::operator()(void* memory) const noexcept {
   if (bytes >= kLeastPooled && current_pool && current_pool->free_.size() < kMostBlocks) {
     current_pool->free_.push_back({memory, bytes});
   } else {
-    ::operator delete(memory);
+    ::operator delete(memory, kAlignment);
   }
 }
 
