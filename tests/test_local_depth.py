@@ -86,6 +86,12 @@ def test_screening_keeps_the_neighbors_of_many_rows(shape, rows, columns):
         assert [ll.local_depth(data, points=point, beta=beta)[0] for beta in betas] == expected
 
 
+def test_a_region_in_space_holds_just_the_neighbors():
+    data, center = np.random.default_rng(0).normal(size=(15, 3)).round(1), [0.1, 0.2, 0]
+    inside = ll.neighborhood_region(data, center, coverage=0.4).contains(data)
+    assert {*np.flatnonzero(inside)} == {*ll.depth_neighbors(data, points=center, k=6)[0]}
+
+
 @FEWER
 @given(tables(), generators(), KINDS)
 def test_a_region_holds_just_the_neighbors(table, rng, kind):

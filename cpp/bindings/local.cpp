@@ -3,6 +3,8 @@
 
 #include "bindings/bindings.hpp"
 #include "depth/local/neighbors.hpp"
+#include "depth/local/simplices.hpp"
+#include "depth/local/slab.hpp"
 
 namespace leadline::bindings {
 namespace {
@@ -13,10 +15,13 @@ std::span<const Index> view(const Indices& array) {
   return {array.data(), static_cast<std::size_t>(array.size())};
 }
 
-// Without points, the queries are the table's rows in [begin, end); else that range of the points.
+Queries queries_of(const Table& table, const std::optional<Columns>& points) {
+  return points ? points->as_queries(table) : rows_as_queries(table);
+}
+
 Queries queries_in(const Table& table, const std::optional<Columns>& points, Index begin,
                    Index end) {
-  const Queries all = points ? points->as_queries(table) : rows_as_queries(table);
+  const Queries all = queries_of(table, points);
   Queries some(all.size());
   for (std::size_t j = 0; j < all.size(); ++j) {
     for (Index i = begin; i < end; ++i) some[j].push_back(all[j].exact(i));
@@ -43,21 +48,38 @@ const Section kLocal([](py::module_& module) {
                }));
              });
 
-  // What the points, or else the rows, mean in the user's units, column by column.
-  module.def("exact_meanings", [](const Columns& data, const std::optional<Columns>& points,
-                                  py::handle job) {
-    return run(job, [&] {
+  module.def("slab_counts", [](const Columns& data, const std::optional<Columns>& points,
+                               const Rational& width, py::handle job) {
+    return to_array(run(job, [&] {
       const Table table = data.as_table();
-      const Queries queries = points ? points->as_queries(table) : rows_as_queries(table);
-      std::vector<std::vector<Rational>> columns(table.size());
-      for (std::size_t j = 0; j < table.size(); ++j) {
-        interruptible_for(queries[j].size(), [&](std::size_t i) {
-          columns[j].push_back(table[j].scale.to_user(queries[j].exact(i)));
-        });
-      }
-      return columns;
-    });
+      return local::slab_counts(table, queries_of(table, points), width);
+    }));
   });
+
+  module.def("small_simplex_counts", [](const Columns& data, const std::optional<Columns>& points,
+                                        bool by_diameter, const Rational& limit, py::handle job) {
+    const auto size = by_diameter ? local::Size::diameter : local::Size::volume;
+    return to_array(run(job, [&] {
+      const Table table = data.as_table();
+      return local::small_simplex_counts(table, queries_of(table, points), size, limit);
+    }));
+  });
+
+  // What the points, or else the rows, mean in the user's units, column by column.
+  module.def("exact_meanings",
+             [](const Columns& data, const std::optional<Columns>& points, py::handle job) {
+               return run(job, [&] {
+                 const Table table = data.as_table();
+                 const Queries queries = queries_of(table, points);
+                 std::vector<std::vector<Rational>> columns(table.size());
+                 for (std::size_t j = 0; j < table.size(); ++j) {
+                   interruptible_for(queries[j].size(), [&](std::size_t i) {
+                     columns[j].push_back(table[j].scale.to_user(queries[j].exact(i)));
+                   });
+                 }
+                 return columns;
+               });
+             });
 });
 
 }  // namespace

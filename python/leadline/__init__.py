@@ -12,6 +12,7 @@ from .depth.halfspace_bounds import (
     halfspace_depth_bounds,
 )
 from .depth.ham_sandwich import HamSandwichCut, ham_sandwich_cut
+from .depth.limited import local_halfspace_depth, local_simplicial_depth
 from .depth.local import local_depth
 from .depth.mahalanobis import mahalanobis_depth
 from .depth.neighbors import depth_neighbors, neighborhood_region
@@ -88,6 +89,8 @@ __all__ = [
     "least_absolute_deviations",
     "least_median_of_squares",
     "local_depth",
+    "local_halfspace_depth",
+    "local_simplicial_depth",
     "m_estimate",
     "mahalanobis_depth",
     "mann_kendall",

@@ -1,9 +1,11 @@
 """Neighbourhoods and local depths from their definitions. Rows are tuples of Fractions."""
 
 from fractions import Fraction
+from itertools import combinations
+from math import factorial
 
 from .halfplane import halfplane_count
-from .halfspace import halfspace_count
+from .halfspace import determinant, dot, halfspace_count
 
 
 def count(rows, point):
@@ -36,3 +38,54 @@ def symmetrized_counts(rows, center, kind="reflection"):
 
 def depth_among(rows, members, point):
     return Fraction(count([rows[i] for i in members], point), len(members))
+
+
+def offsets(rows, point):
+    return [tuple(x - z for x, z in zip(row, point, strict=True)) for row in rows]
+
+
+def sign_with_root(a, b, r):
+    """Of a + b √r."""
+    value = a * abs(a) + b * abs(b) * r
+    return (value > 0) - (value < 0)
+
+
+def slab_count(rows, point, width):
+    """The count is least just to one side of a direction in which some row is on a face."""
+    vectors = [tuple(x / width for x in vector) for vector in offsets(rows, point)]
+    if len(point) == 1:
+        return min(sum(0 <= u * x <= 1 for (x,) in vectors) for u in (1, -1))
+    counts = [len(rows)]
+    for v in set(vectors) - {(0, 0)}:
+        square = dot(v, v)
+        for side in (1, -1):
+            across = (-side * v[1] / square, side * v[0] / square)
+            units = [((0, 0), across, square)]
+            if square > 1:
+                units.append(((v[0] / square, v[1] / square), across, square - 1))
+            counts += [_count_just_past(vectors, *unit) for unit in units]
+    return min(counts)
+
+
+def _count_just_past(vectors, a, b, r):
+    """For the unit vector a + b √r, turned slightly to the left."""
+    count = 0
+    for w in vectors:
+        turned = (w[1], -w[0])
+        rise = sign_with_root(dot(a, turned), dot(b, turned), r)
+        over_near = sign_with_root(dot(a, w), dot(b, w), r) or rise
+        over_far = sign_with_root(dot(a, w) - 1, dot(b, w), r) or rise
+        count += over_near >= 0 >= over_far
+    return count
+
+
+def volume(simplex):
+    return abs(determinant(offsets(simplex[1:], simplex[0]))) / factorial(len(simplex) - 1)
+
+
+def squared_diameter(simplex):
+    return max(dot(edge, edge) for vertex in simplex for edge in offsets(simplex, vertex))
+
+
+def simplices_holding(rows, point):
+    return [simplex for simplex in combinations(rows, len(point) + 1) if count(simplex, point)]

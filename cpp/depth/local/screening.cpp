@@ -177,7 +177,9 @@ class PlanarScreen {
     }
     // Past this much work, the exact counts are cheaper.
     auto budget = static_cast<std::int64_t>(kWorkPerSite * weights_.size());
-    for (; rounds > 0 && !open.empty(); --rounds) {
+    for (int round = 0; round < rounds && !open.empty(); ++round) {
+      // Many sizes, or rows too near a line for floats.
+      if (round >= 3 && 4 * open.size() > 3 * weights_.size() + 256) return;
       std::swap(current_, next_);
       next_.arcs.clear();
       next_.sites.clear();

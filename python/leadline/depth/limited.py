@@ -1,0 +1,161 @@
+"""The local depths of Agostinelli and Romanazzi (2011), which limit the size of a set."""
+
+import math
+import numbers
+from fractions import Fraction
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core
+from .._input import Data, NanPolicy, Table, check_choice, check_count, read_data, read_points
+from .._job import Job
+from .._rounding import nearest_float
+from .halfspace import halfspace_depth
+from .symmetrization import exact_columns
+
+__all__ = ["local_halfspace_depth", "local_simplicial_depth"]
+
+
+def local_halfspace_depth(
+    data: Data,
+    *,
+    points: Data | None = None,
+    tau: float | Fraction,
+    n_directions: int | None = None,
+    rng: int | np.random.Generator | None = 0,
+    nan_policy: NanPolicy = "raise",
+    workers: int = -1,
+    progress: bool = True,
+) -> Any:
+    """The least share of the rows in a closed slab of width `tau` with the point on one face.
+
+    It is exact for one or two columns. It depends on the columns' units, unlike `local_depth`.
+
+    Parameters
+    ----------
+    data : (n, d) table, or n values
+    points : (m, d) table, or one point, optional
+        The rows of `data` by default. Fractions are taken exactly.
+    tau : positive number
+        The width, in the data's units; infinity gives `halfspace_depth`. A typed decimal means
+        that decimal.
+    n_directions : int, optional
+        Approximates from above, in floats, by so many random directions and their opposites.
+        More than two columns require it.
+    rng : seed or Generator
+        For those directions.
+
+    Returns
+    -------
+    array of shape (m,), or a Series for pandas input
+
+    Examples
+    --------
+    >>> local_halfspace_depth([0, 1, 2, 10, 11], points=[1, 6], tau=1)
+    array([0.4, 0. ])
+    """
+    width = _read_tau(tau)
+    options: dict[str, Any] = {"nan_policy": nan_policy, "workers": workers, "progress": progress}
+    if width is None:
+        return halfspace_depth(data, points=points, **options)
+    table = read_data(data, nan_policy)
+    queries = None if points is None else read_points(points, table, nan_policy)
+    asked = table if queries is None else queries
+    with Job(workers, progress) as job:
+        if n_directions is not None:
+            shape = (check_count("n_directions", n_directions, least=1), table.width)
+            directions = np.random.default_rng(rng).normal(size=shape)
+            counts = _counts_along(directions, table, asked, nearest_float(width), job)
+        elif table.width <= 2:
+            counts = _core.slab_counts(table.columns, _columns_of(queries), width, job)
+        else:
+            raise ValueError(
+                f"slab depth is exact for one or two columns, but data has {table.width}: "
+                "pass n_directions to approximate it, or use local_depth"
+            )
+    return asked.per_row(counts / len(table), "depth")
+
+
+def local_simplicial_depth(
+    data: Data,
+    *,
+    points: Data | None = None,
+    tau: float | Fraction,
+    size: Literal["volume", "diameter"] = "volume",
+    nan_policy: NanPolicy = "raise",
+    workers: int = -1,
+    progress: bool = True,
+) -> Any:
+    """The share of all simplices of d + 1 rows that hold the point and are no larger than `tau`.
+
+    Simplices are closed, and flat ones count. The answer is exact, and takes O(n^(d+1)) time for
+    each point; a job that would take hours is refused.
+
+    Parameters
+    ----------
+    data : (n, d) table, or n values
+    points : (m, d) table, or one point, optional
+        The rows of `data` by default. Fractions are taken exactly.
+    tau : positive number
+        The greatest size, in the data's units. A typed decimal means that decimal.
+    size : "volume" or "diameter"
+        The diameter is the longest edge. Only the rows within it of the point cost time.
+
+    Returns
+    -------
+    array of shape (m,), or a Series for pandas input
+
+    Examples
+    --------
+    >>> local_simplicial_depth([[0, 0], [2, 0], [0, 2], [9, 9]], points=[0.5, 0.75], tau=2)
+    array([0.25])
+    """
+    check_choice("size", size, ("volume", "diameter"))
+    table = read_data(data, nan_policy)
+    limit = _read_tau(tau) or _beyond_every_simplex(table)
+    if len(table) <= table.width:
+        raise ValueError(f"a simplex takes {table.width + 1} rows, but data has {len(table)}")
+    queries = None if points is None else read_points(points, table, nan_policy)
+    with Job(workers, progress) as job:
+        counts = _core.small_simplex_counts(
+            table.columns, _columns_of(queries), size == "diameter", limit, job
+        )
+    simplices = math.comb(len(table), table.width + 1)
+    depths = np.array([count / simplices for count in counts.tolist()])
+    return (table if queries is None else queries).per_row(depths, "depth")
+
+
+def _read_tau(tau: Any) -> Fraction | None:
+    """None for infinity."""
+    if isinstance(tau, bool) or not isinstance(tau, numbers.Real):
+        raise TypeError(f"tau must be a number, not {tau!r}")
+    if tau <= 0 or tau != tau:
+        raise ValueError(f"tau must be positive, not {tau!r}")
+    return None if tau == math.inf else exact_columns(read_data([tau], "raise"))[0][0]
+
+
+def _beyond_every_simplex(table: Table) -> Fraction:
+    spreads = (max(column) - min(column) for column in exact_columns(table))
+    return sum(spreads, Fraction(1)) ** table.width
+
+
+def _columns_of(points: Table | None) -> Any:
+    return None if points is None else points.columns
+
+
+def _counts_along(
+    directions: NDArray[np.float64], table: Table, points: Table, width: float, job: Job
+) -> NDArray[Any]:
+    both = np.vstack([table.to_floats(), points.to_floats()]).T
+    both = both - np.median(both[:, : len(table)], axis=1, keepdims=True)
+    counts = np.full(len(points), len(table))
+    for done, direction in enumerate(directions):
+        # Not a matrix product, which might round equal rows differently.
+        heights = (both * (direction / np.linalg.norm(direction))[:, None]).sum(axis=0)
+        rows, faces = np.sort(heights[: len(table)]), heights[len(table) :]
+        for low, high in [(faces, faces + width), (faces - width, faces)]:
+            counts = np.minimum(counts, rows.searchsorted(high, "right") - rows.searchsorted(low))
+        job.report(done / len(directions))
+    return counts
