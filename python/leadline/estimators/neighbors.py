@@ -1,0 +1,203 @@
+"""The depth-based nearest neighbour classifier of Paindaveine and Van Bever (2015)."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial.distance import cdist
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from .._input import Data, check_count, read_data, read_points
+from .._job import Job
+from ..depth.family import DepthLike, resolve_depth
+from ..depth.neighbors import SCORES_AT_ONCE, Neighborhoods, thresholds
+from ..depth.scatter import FAR, Floats
+from ..depth.symmetrization import Symmetrization, check_symmetrization
+
+MOST_NEIGHBORS = 100
+MOST_HELD_OUT = 500
+
+
+class DepthKNeighborsClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """The vote of a point's depth neighbourhood: see `leadline.depth_neighbors`.
+
+    Rows that tie with the k-th all vote, and on a tied vote the neighbourhood widens until one
+    class leads. Every point has neighbours, so there are no outsiders.
+
+    Parameters
+    ----------
+    k : int, optional
+        By default the k up to 2√n, and at most 100, with the least leave-one-out error on up to
+        500 rows. Among equals it is the one whose probabilities have the least squared error.
+    depth : "auto", a name, or a function ``f(data, points=...)``
+        "auto" is exact halfspace depth for one or two features. For more it is Mahalanobis depth
+        with one scatter for all points: that within the classes, with its correlations halved.
+        That works with more features than rows, and does not depend on their units.
+    symmetrization : "reflection" or "rotation"
+
+    Attributes
+    ----------
+    classes_ : array
+    k_ : int
+    cv_errors_ : array, or None if `k` was given
+        The leave-one-out error rates for k = 1, 2, and so on.
+
+    Examples
+    --------
+    >>> x = [[0, 0], [1, 0], [0, 1], [8, 9], [9, 8], [9, 9]]
+    >>> model = DepthKNeighborsClassifier(k=3).fit(x, ["near"] * 3 + ["far"] * 3)
+    >>> model.predict([[0.4, 0.4], [9, 8.5]]).tolist()
+    ['near', 'far']
+    """
+
+    def __init__(
+        self,
+        k: int | None = None,
+        *,
+        depth: DepthLike = "auto",
+        symmetrization: Symmetrization = "reflection",
+        workers: int = -1,
+        progress: bool = True,
+    ) -> None:
+        self.k = k
+        self.depth = depth
+        self.symmetrization = symmetrization
+        self.workers = workers
+        self.progress = progress
+
+    def fit(self, X: Data, y: Data) -> Self:
+        """Keep the rows, and choose k."""
+        rows, y = validate_data(self, X, y, copy=True)
+        check_classification_targets(y)
+        classes, self._labels = np.unique(y, return_inverse=True)
+        if len(classes) < 2:
+            raise ValueError("y must have at least 2 classes, but has one class")
+        k = None if self.k is None else check_count("k", self.k, least=1, most=len(rows))
+        self._table = read_data(rows, "raise", argument="X")
+        check_symmetrization("symmetrization", self.symmetrization, self._table)
+        self._depth = "halfspace" if self.depth == "auto" else self.depth
+        resolve_depth(self._depth)
+        is_metric = self.depth == "auto" and self._table.width > 2
+        self._metric = _WithinClasses.of(rows, self._labels) if is_metric else None
+        self.classes_ = classes
+        self.cv_errors_: Floats | None
+        with Job(self.workers, self.progress) as job:
+            self.k_, self.cv_errors_ = (k, None) if k else self._cross_validate(rows, job)
+        return self
+
+    def predict(self, X: Data) -> NDArray[Any]:
+        """The leading class. If even all the rows leave a tie, the first of the leaders."""
+        leaders = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[leaders])
+
+    def predict_proba(self, X: Data) -> Floats:
+        """Each class's share of the neighbourhood that decides the vote."""
+        check_is_fitted(self)
+        points = validate_data(self, X, reset=False)
+        with Job(self.workers, self.progress) as job:
+            return self._shares(points, range(self.k_, self.k_ + 1), job)[:, 0]
+
+    def _cross_validate(self, rows: NDArray[Any], job: Job) -> tuple[int, Floats]:
+        # Spread evenly over each class, in an order that is not the user's.
+        order = np.lexsort([*rows.T, self._labels])
+        held_out = order[np.linspace(0, len(rows) - 1, min(len(rows), MOST_HELD_OUT), dtype=int)]
+        sizes = range(1, min(math.isqrt(4 * len(rows)), MOST_NEIGHBORS, len(rows) - 1) + 1)
+        shares = self._shares(rows[held_out], sizes, job, held_out)
+        truth = self._labels[held_out, None]
+        errors = (shares.argmax(axis=2) != truth).mean(axis=0)
+        misses = shares - (truth[:, :, None] == np.arange(len(self.classes_)))
+        return sizes[np.lexsort([(misses**2).sum(axis=(0, 2)), errors])[0]], errors
+
+    def _shares(
+        self, points: NDArray[Any], sizes: range, job: Job, own: NDArray[np.intp] | None = None
+    ) -> Floats:
+        """By point, size and class. A point that is a row, given in `own`, does not vote."""
+        extra = 0 if own is None else 1
+        voters = len(self._table) - extra
+        shares = np.empty((len(points), len(sizes), len(self.classes_)))
+        pending = np.arange(len(points))
+        reach = sizes[-1] + 2
+        while len(pending):
+            reach = min(reach, voters)
+            tied = []
+            ranks = range(sizes[0] + extra, reach + extra + 1)
+            for batch, scores in self._scores(points[pending], ranks, job):
+                values = np.asarray(scores, np.float64)
+                if own is not None:
+                    values[np.arange(len(batch)), own[pending[batch]]] = -np.inf
+                least = thresholds(values, [reach])[:, 0]
+                for point, score, threshold in zip(pending[batch], values, least, strict=True):
+                    rows = np.flatnonzero(score >= threshold)
+                    shares[point], is_decided = self._vote(score[rows], self._labels[rows], sizes)
+                    if not is_decided and len(rows) < voters:
+                        tied.append(point)
+            pending, reach = np.array(tied, np.intp), 2 * reach
+        return shares
+
+    def _vote(self, scores: Floats, labels: NDArray[np.intp], sizes: range) -> tuple[Floats, bool]:
+        """The shares among these rows for each size, and whether all sizes found a leader."""
+        order = np.argsort(-scores)
+        ends = np.flatnonzero(np.diff(scores[order], append=-np.inf))
+        votes = np.cumsum(labels[order, None] == np.arange(len(self.classes_)), axis=0)[ends]
+        has_leader = (votes == votes.max(axis=1, keepdims=True)).sum(axis=1) == 1
+        is_decided = bool(has_leader[ends + 1 >= sizes[-1]].any())
+        has_leader[-1] = True
+        votes, members = votes[has_leader], ends[has_leader] + 1
+        chosen = members.searchsorted(sizes)
+        return votes[chosen] / members[chosen, None], is_decided
+
+    def _scores(
+        self, points: NDArray[Any], sizes: range, job: Job
+    ) -> Iterator[tuple[range, NDArray[Any]]]:
+        if self._metric is not None:
+            return self._metric.scores(points, job)
+        queries = read_points(points, self._table, "raise", argument="X")
+        neighborhoods = Neighborhoods(self._table, queries, self._depth, self.symmetrization, job)
+        return neighborhoods.scores(sizes)
+
+
+@dataclass(frozen=True, eq=False)
+class _WithinClasses:
+    """Mahalanobis depth with a fixed scatter.
+
+    Symmetrized rows have the point as their mean, so their depth falls with the distance from it.
+    """
+
+    rows: Floats
+    units: Floats
+    matrix: Floats
+
+    @classmethod
+    def of(cls, rows: NDArray[Any], labels: NDArray[np.intp]) -> Self:
+        values = rows.astype(np.float64)
+        units = np.abs(values).max(axis=0).clip(np.finfo(float).tiny)
+        spreads = (values / units).std(axis=0)
+        units = np.where(spreads > 0, units * spreads, np.inf)
+        residuals = values / units
+        for label in range(labels.max() + 1):
+            residuals[labels == label] -= residuals[labels == label].mean(axis=0)
+        # A feature that is constant within each class keeps a little of its whole spread.
+        deviations = residuals.std(axis=0).clip(1e-3)
+        residuals /= deviations
+        correlations = residuals.T @ residuals / len(rows)
+        variances, axes = np.linalg.eigh((correlations + np.eye(len(units))) / 2)
+        return cls(values, units, axes / deviations[:, None] / np.sqrt(variances))
+
+    def scores(self, points: NDArray[Any], job: Job) -> Iterator[tuple[range, Floats]]:
+        rows = self._whitened(self.rows)
+        step = SCORES_AT_ONCE // len(rows) + 1
+        for begin in range(0, len(points), step):
+            batch = range(begin, min(begin + step, len(points)))
+            yield batch, -cdist(self._whitened(points[batch]), rows, "sqeuclidean")
+            job.report(batch.stop / len(points))
+
+    def _whitened(self, points: NDArray[Any]) -> Floats:
+        with np.errstate(over="ignore"):
+            offsets = (points / self.units - self.rows[0] / self.units).clip(-FAR, FAR)
+        # Not a matrix product, which might round equal rows differently.
+        return np.asarray(np.einsum("ij,jk->ik", offsets, self.matrix))
