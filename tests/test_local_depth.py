@@ -172,6 +172,20 @@ def test_pandas_and_gaps():
         ll.local_depth(frame, beta=0.5)
 
 
+def test_dates_stay_dates_in_a_region():
+    days = pd.date_range("2020-01-01", periods=30, freq="7h")
+    frame = pd.DataFrame({"day": days, "y": np.random.default_rng(0).normal(size=30)})
+    inside = ll.neighborhood_region(frame, frame[3:4], coverage=0.5).contains(frame)
+    assert {*np.flatnonzero(inside)} == {*ll.depth_neighbors(frame, points=frame[3:4], k=15)[3]}
+
+
+def test_offsets_beyond_the_largest_float():
+    data = np.array([[17, 0], [-17, 1], [1, 5], [3, 3], [-9, -4], [8, 7]])
+    options = {"beta": 0.8, "depth": "mahalanobis"}
+    expected = ll.local_depth(data, **options)
+    assert ll.local_depth(data * [1e307, 1], **options) == pytest.approx(expected)
+
+
 def test_no_points():
     assert ll.local_depth(np.eye(2), points=np.empty((0, 2)), beta=[0.5, 1]).shape == (0, 2)
     assert ll.depth_neighbors(np.eye(2), points=np.empty((0, 2)), k=1) == []

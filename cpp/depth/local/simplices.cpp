@@ -309,6 +309,7 @@ void require_feasible(std::size_t rows, std::size_t dimension, std::size_t queri
 std::vector<Count> small_simplex_counts(const Table& table, const Queries& queries, Size size,
                                         const Rational& limit) {
   std::vector<Count> counts(queries.at(0).size());
+  if (size == Size::volume) require_feasible(table[0].size(), table.size(), counts.size());
   Progress progress(static_cast<double>(counts.size()));
   parallel_for(counts.size(), 1, [&](std::size_t query, std::size_t) {
     Offsets offsets(table, queries, query, size, limit);

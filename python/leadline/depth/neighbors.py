@@ -9,11 +9,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .._input import Column, Data, NanPolicy, Table, check_count, read_data, read_points
+from .._input import (
+    Column,
+    Data,
+    NanPolicy,
+    Table,
+    check_count,
+    check_share,
+    read_data,
+    read_points,
+)
 from .._job import Job
 from .family import DepthLike, resolve_depth
 from .halfspace import halfspace_depth
-from .regions import DepthRegion, depth_region
+from .regions import DepthRegion, rows_for, shapes_for
 from .symmetrization import (
     ExactColumn,
     Symmetrization,
@@ -128,9 +137,13 @@ def neighborhood_region(
     table = read_data(data, nan_policy)
     check_symmetrization("symmetrization", symmetrization, table)
     columns = symmetrized_columns(table, read_center(center, table), symmetrization)
-    are_named = len({*table.names} - {None}) == table.width
-    rows = dict(zip(table.names, columns, strict=True)) if are_named else np.column_stack(columns)
-    return depth_region(rows, level=level, coverage=coverage, workers=workers, progress=progress)
+    rows = _like(table, columns)
+    with Job(workers, progress) as job:
+        if coverage is not None:
+            held = rows_for(check_share("coverage", coverage, one=True), len(rows))
+            return DepthRegion._from_shape(shapes_for(rows).holding(rows, held, job))
+        count = rows_for(check_share("level", level, one=True), len(rows))
+        return DepthRegion._from_shape(shapes_for(rows).at(rows, count, job))
 
 
 def thresholds(scores: NDArray[Any], sizes: Sequence[int]) -> NDArray[Any]:
@@ -206,20 +219,22 @@ class Neighborhoods:
 
     def _symmetrized_depths(self, query: int) -> NDArray[Any]:
         centered = images([column + -values[query] for column, values in self._exact], self._kind)
-        is_smooth = self._depth.name is None or self._depth.name in SMOOTH_DEPTHS
-        columns = [
-            Column(column.to_floats() if is_smooth else column.to_values(), name)
-            for column, name in zip(centered, self._table.names, strict=True)
-        ]
-        symmetrized = Table(tuple(columns), 2, self._table.time_unit)
+        symmetrized = _like(self._table, [self._values_of(column) for column in centered])
         return self._depth(symmetrized, _rows_of(symmetrized, np.arange(len(self._table))))
+
+    def _values_of(self, column: ExactColumn) -> NDArray[Any]:
+        if self._depth.name is None or self._depth.name in SMOOTH_DEPTHS:
+            floats = column.to_floats()
+            if np.isfinite(floats).all():
+                return floats
+        return column.to_values()
 
     def _depth_among(self, members: NDArray[np.bool_], query: int) -> float:
         point = _rows_of(self._table if self._points is None else self._points, np.array([query]))
         try:
             return float(self._depth(self._table, point, rows=members)[0])
         except ValueError as error:
-            error.add_note(f"in a neighbourhood of {members.sum()} rows; a larger beta gives more")
+            error.add_note(f"the neighbourhood has size {members.sum()}; a larger beta widens it")
             raise
 
 
@@ -242,3 +257,12 @@ class _Part:
 def _rows_of(table: Table, rows: NDArray[np.intp]) -> Table:
     columns = tuple(column.take(rows) for column in table.columns)
     return replace(table, columns=columns, index=None, kept=None)
+
+
+def _like(table: Table, values: Sequence[NDArray[Any]]) -> Table:
+    """Other rows, in the user's units, under the table's names and kinds of time."""
+    columns = [
+        Column(column, like.name, time_kind=like.time_kind)
+        for column, like in zip(values, table.columns, strict=True)
+    ]
+    return Table(tuple(columns), table.ndim, table.time_unit)

@@ -31,6 +31,7 @@ def symmetrize(
     The result holds floats if every function of leadline reads those as the exact values, as with
     typed decimals and whole numbers. Otherwise it holds objects, and the images are Fractions:
     rounding them would break the ties that define a neighbourhood. `.astype(float)` rounds them.
+    Dates become days from 1970-01-01.
 
     Parameters
     ----------
