@@ -1,0 +1,141 @@
+"""What the estimators on depth share: labelled rows, and the depth of points in each class."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from .._input import Data, Table, read_data, read_points
+from .._job import Job
+from ..depth.family import Depth, DepthLike, resolve_depth
+from ..depth.local import local_depth
+from ..depth.scatter import Floats
+from .metric import WithinClasses, class_means, shrunk_mahalanobis_depth
+
+NEED_VOLUME = {
+    "halfspace",
+    "mahalanobis",
+    "majority",
+    "projection",
+    "simplicial",
+    "skew_adjusted_projection",
+}
+"""These say nothing about points outside the flat that the rows span."""
+
+
+@dataclass(frozen=True, eq=False)
+class Classes:
+    """Training rows, with their classes as positions in `names`."""
+
+    rows: NDArray[Any]
+    labels: NDArray[np.intp]
+    names: NDArray[Any]
+    depth: Depth
+    job_options: dict[str, Any]
+
+    @classmethod
+    def of(
+        cls, rows: NDArray[Any], y: NDArray[Any], depth: DepthLike, workers: int, progress: bool
+    ) -> Self:
+        names, labels, sizes = np.unique(y, return_inverse=True, return_counts=True)
+        width = rows.shape[1]
+        if isinstance(depth, str) and depth == "auto":
+            depth = "halfspace" if width <= 2 and sizes.min() > width else shrunk_mahalanobis_depth
+        Job(workers)
+        options: dict[str, Any] = {"workers": workers, "progress": progress}
+        classes = cls(rows, labels, names, resolve_depth(depth, **options), options)
+        if sizes.min() < classes.least_rows:
+            raise ValueError(
+                f"{classes._describe(int(sizes.argmin()))} has {sizes.min()} sample(s), but "
+                f"{classes.depth.name} depth in {width} feature(s) needs {classes.least_rows}; "
+                "depth='auto' takes any number"
+            )
+        return classes
+
+    @property
+    def least_rows(self) -> int:
+        return self.rows.shape[1] + 1 if self.depth.name in NEED_VOLUME else 1
+
+    def depths(self, points: NDArray[Any], among: NDArray[np.bool_] | bool = True) -> Floats:
+        """By point and class, from the training rows that `among` selects."""
+        return self._in_each(self.depth, points, among)
+
+    def local_depths(
+        self, points: NDArray[Any], betas: Sequence[float], among: NDArray[np.bool_] | bool = True
+    ) -> Floats:
+        """By point, class and β."""
+        if list(betas) == [1]:
+            return self.depths(points, among)[:, :, None]
+        function = partial(local_depth, beta=betas, depth=self.depth.function)
+        return self._in_each(Depth(function, "local", self.job_options), points, among)
+
+    def nearness(self, points: NDArray[Any]) -> Floats:
+        """By point and class: minus half the squared distance to its mean, plus a term for the row.
+
+        That term leaves a linear function, which still tells the classes apart very far out.
+        """
+        means = self._means
+        products = np.einsum("ij,kj->ik", self._metric(points), means)
+        return np.asarray(products - (means**2).sum(axis=1) / 2)
+
+    def _in_each(self, depth: Depth, points: NDArray[Any], among: Any) -> Floats:
+        queries = read_points(self._mapped(points), self._table, "raise", argument="X")
+        columns = []
+        for label in range(len(self.names)):
+            try:
+                columns.append(depth(self._table, queries, rows=(self.labels == label) & among))
+            except ValueError as error:
+                notes = "".join(f" ({note})" for note in getattr(error, "__notes__", []))
+                raise ValueError(f"in {self._describe(label)}: {error}{notes}") from error
+        return np.stack(columns, axis=1)
+
+    def _describe(self, label: int) -> str:
+        return "X" if len(self.names) == 1 else f"class {self.names.tolist()[label]!r}"
+
+    def _mapped(self, points: NDArray[Any]) -> NDArray[Any]:
+        return self._metric(points) if self.depth.function is shrunk_mahalanobis_depth else points
+
+    @cached_property
+    def _table(self) -> Table:
+        return read_data(self._mapped(self.rows), "raise", argument="X")
+
+    @cached_property
+    def _metric(self) -> WithinClasses:
+        return WithinClasses.of(self.rows, self.labels)
+
+    @cached_property
+    def _means(self) -> Floats:
+        return class_means(self._metric(self.rows), self.labels)
+
+
+class DepthClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A base for classifiers that look at the depth of a point in each class."""
+
+    depth: DepthLike
+    workers: int
+    progress: bool
+
+    def _read_classes(self, X: Data, y: Data) -> Classes:
+        rows, y = validate_data(self, X, y, copy=True)
+        check_classification_targets(y)
+        if (y == y[0]).all():
+            raise ValueError("y must have at least 2 classes, but has one class")
+        return Classes.of(rows, y, self.depth, self.workers, self.progress)
+
+
+def read_rows(estimator: BaseEstimator, X: Data) -> NDArray[Any]:
+    """New rows for a fitted estimator, in their own type, on which their exact meaning depends."""
+    check_is_fitted(estimator)
+    return np.asarray(validate_data(estimator, X, reset=False))
+
+
+def leaders(scores: NDArray[Any], nearness: Floats) -> NDArray[np.intp]:
+    """For each row the class with the highest score, and among equals the nearest."""
+    is_best = scores == scores.max(axis=1, keepdims=True)
+    return np.asarray(np.where(is_best, nearness, -np.inf).argmax(axis=1))

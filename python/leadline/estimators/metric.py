@@ -1,0 +1,57 @@
+"""Mahalanobis distances that exist for any data: constant features, and more features than rows."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.covariance import ledoit_wolf_shrinkage
+
+from ..depth.scatter import FAR, Floats
+
+LEAST_SPREAD = 1e-3
+
+
+@dataclass(frozen=True, eq=False)
+class WithinClasses:
+    """Maps points to where the shrunk scatter within the classes is the identity."""
+
+    units: Floats
+    origin: Floats
+    matrix: Floats
+
+    @classmethod
+    def of(cls, rows: NDArray[Any], labels: NDArray[np.intp]) -> Self:
+        sizes = np.abs(rows, dtype=float).max(axis=0).clip(np.finfo(float).tiny)
+        origin = rows[0] / sizes
+        offsets = rows / sizes - origin
+        residuals = offsets - class_means(offsets, labels)[labels]
+        # A feature that is constant within each class keeps a little of its whole spread.
+        spreads = np.maximum(residuals.std(axis=0), LEAST_SPREAD * offsets.std(axis=0))
+        spreads[spreads == 0] = np.inf
+        return cls(sizes, origin, _whitening(residuals / spreads) / spreads[:, None])
+
+    def __call__(self, points: NDArray[Any]) -> Floats:
+        with np.errstate(over="ignore"):
+            offsets = (points / self.units - self.origin).clip(-FAR, FAR)
+        # Not a matrix product, which might round equal rows differently.
+        return np.asarray(np.einsum("ij,jk->ik", offsets, self.matrix))
+
+
+def class_means(rows: Floats, labels: NDArray[np.intp]) -> Floats:
+    return np.array([rows[labels == label].mean(axis=0) for label in range(labels.max() + 1)])
+
+
+def shrunk_mahalanobis_depth(data: Floats, *, points: Floats) -> Floats:
+    """For rows that `WithinClasses` has mapped, so that shrinking is toward the common scatter."""
+    mean = data.mean(axis=0)
+    offsets = (points - mean) @ _whitening(data - mean)
+    return np.asarray(1 / (1 + np.einsum("ij,ij->i", offsets, offsets)))
+
+
+def _whitening(residuals: Floats) -> Floats:
+    """For Ledoit and Wolf's scatter, of residuals whose spreads are about 1."""
+    share = ledoit_wolf_shrinkage(residuals, assume_centered=True) if len(residuals) > 2 else 1
+    variances, axes = np.linalg.eigh(residuals.T @ residuals / len(residuals))
+    shrunk = (1 - share) * variances + share * variances.mean()
+    return np.asarray(axes / np.sqrt(shrunk.clip(LEAST_SPREAD)))
