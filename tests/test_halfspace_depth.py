@@ -130,7 +130,9 @@ def test_hopeless_calls_are_refused():
     data = np.random.default_rng(8).normal(size=(1_000, 20))
     with pytest.raises(ValueError, match=r"20 dimensions is limited.*halfspace_depth_bounds"):
         ll.halfspace_depth(data, points=[*data[:5], np.zeros(20)])
-    with pytest.raises(ValueError, match="would take days"):
+    with pytest.raises(ValueError, match=r"200000 points.*days.*halfspace_depth_bounds"):
+        ll.halfspace_depth(np.random.default_rng(8).normal(size=(200_000, 5)))
+    with pytest.raises(ValueError, match="recursion would take days"):
         ll.halfspace_depth(data[:, :6], method="recursion")
 
 

@@ -8,15 +8,18 @@
 #include <utility>
 
 #include "depth/flat_reduction.hpp"
+#include "geometry/search/cost.hpp"
 #include "geometry/search/deadline.hpp"
 #include "geometry/search/recursion.hpp"
 #include "geometry/search/scratch.hpp"
 #include "support/job.hpp"
+#include "support/sorting.hpp"
 
 namespace leadline {
 namespace {
 
 constexpr double kLongestQuery = 3600;      // seconds
+constexpr double kLongestCall = 3 * 86400;  // on one thread
 constexpr double kLongestRecursion = 1e11;  // steps, for all queries: about a day
 
 using QueryVisitor = std::function<void(std::size_t, const Vectors&)>;
@@ -28,18 +31,39 @@ Vectors vectors_around(const Sites& sites, const Queries& queries, std::size_t q
 }
 
 // A lone query keeps the threads and the measure of progress for itself.
-void for_each_query(const Sites& sites, const Queries& queries, const QueryVisitor& visit) {
-  const std::size_t count = queries.at(0).size();
-  if (count == 1) return visit(0, vectors_around(sites, queries, 0));
+void for_each_query(const Sites& sites, const Queries& queries, const std::vector<Index>& order,
+                    const QueryVisitor& visit) {
+  const std::size_t count = order.size();
+  if (count == 1) return visit(order[0], vectors_around(sites, queries, order[0]));
   Progress progress(static_cast<double>(count));
   const bool is_light = sites.table.size() <= 4 && count * (sites.weights.size() + 30) < 4000;
+  const std::size_t threads = is_light ? 1 : std::min<std::size_t>(available_workers(), count);
   std::atomic<std::size_t> next = 0;
-  parallel_for(is_light ? 1 : std::min<std::size_t>(available_workers(), count), 1,
-               [&](std::size_t, std::size_t) {
-                 const search::ScratchPool pool;
-                 for (std::size_t i; (i = next++) < count; progress.advance())
-                   visit(i, vectors_around(sites, queries, i));
-               });
+  parallel_for(threads, 1, [&](std::size_t, std::size_t) {
+    const search::ScratchPool pool;
+    for (std::size_t i; (i = next++) < count; progress.advance()) {
+      visit(order[i], vectors_around(sites, queries, order[i]));
+    }
+  });
+}
+
+// Roughly, by distance from the columns' medians in units of their spreads.
+std::vector<Index> central_first(const Sites& sites, const Queries& queries) {
+  std::vector<double> distances(queries[0].size());
+  for (std::size_t j = 0; j < queries.size(); ++j, checkpoint()) {
+    const std::span<const double> values = sites.table[j].values.rounded();
+    const auto octile = [&](std::size_t k) { return nth_smallest(values, values.size() * k / 8); };
+    const double median = octile(4);
+    const double spread = octile(7) - octile(1);
+    for (std::size_t i = 0; i < distances.size(); ++i) {
+      const Ratio value = queries[j][i];
+      const double offset = (value.numerator.rounded / value.denominator.rounded - median) / spread;
+      if (std::isfinite(offset)) distances[i] += offset * offset;
+    }
+  }
+  std::vector<Index> order = identity_order(distances.size());
+  std::ranges::sort(order, {}, [&](Index i) { return distances[i]; });
+  return order;
 }
 
 // Searches every query to within a tolerance, unless one of them is too deep.
@@ -55,18 +79,56 @@ class UntimedSearch {
   }
 
   void run(const std::function<void(std::size_t, WeightBounds)>& keep) const {
-    if (limits_.hardest < sites_.site_of_row.size() && queries_.at(0).size() > 1) {
-      SearchLimits trial = limits_;
-      trial.floor = limits_.hardest + limits_.tolerance;
-      for_each_query(sites_, queries_,
-                     [&](std::size_t, const Vectors& vectors) { search(vectors, trial); });
+    const std::size_t count = queries_.at(0).size();
+    if (limits_.hardest < sites_.site_of_row.size() && count > 1) {
+      check_each(central_first(sites_, queries_));
+    } else {
+      check_total();
     }
-    for_each_query(sites_, queries_, [&](std::size_t i, const Vectors& vectors) {
-      keep(i, search(vectors, limits_));
-    });
+    for_each_query(
+        sites_, queries_, identity_order(count),
+        [&](std::size_t i, const Vectors& vectors) { keep(i, search(vectors, limits_)); });
   }
 
  private:
+  // The likeliest refusals come first.
+  void check_each(const std::vector<Index>& order) const {
+    SearchLimits trial = limits_;
+    trial.floor = limits_.hardest + limits_.tolerance;
+    const auto check = [&](std::size_t, const Vectors& vectors) { search(vectors, trial); };
+    for_each_query(sites_, queries_, {order[0]}, check);
+    check_total();
+    for_each_query(sites_, queries_, order, check);
+  }
+
+  // Estimates the time of the whole call from quick bounds on a few queries.
+  void check_total() const {
+    constexpr std::size_t kSample = 24;
+    const std::size_t count = queries_[0].size();
+    const auto distinct = static_cast<double>(sites_.weights.size());
+    const auto seconds_for = [&](double weight) {
+      return std::min(search::seconds_to_prove(dimension_, distinct, weight), kLongestQuery);
+    };
+    if (seconds_for(distinct / 2) * count <= kLongestCall) return;
+
+    // In few dimensions the first direction is close enough.
+    const SearchLimits quick =
+        dimension_ <= 6 ? SearchLimits{.ceiling = 0} : SearchLimits{.hardest = 0};
+    double total = 0;
+    for (std::size_t k = 0; k < kSample; ++k) {
+      const WeightBounds bounds =
+          search_directions(vectors_around(sites_, queries_, k * count / kSample), quick);
+      if (bounds.upper - bounds.lower <= limits_.tolerance) continue;
+      const double share =
+          static_cast<double>(bounds.upper - limits_.tolerance) / sites_.site_of_row.size();
+      total += seconds_for(share * distinct) * count / kSample;
+      if (total <= kLongestCall) continue;
+      throw std::invalid_argument("the exact depth of " + std::to_string(count) +
+                                  " points in these data would take days; ask for fewer points, or "
+                                  "use halfspace_depth_bounds with a time_limit");
+    }
+  }
+
   WeightBounds search(const Vectors& vectors, const SearchLimits& limits) const {
     WeightBounds bounds = search_directions(vectors, limits);
     if (bounds.upper <= std::max(limits.floor, bounds.lower + limits.tolerance)) return bounds;
@@ -146,9 +208,10 @@ std::vector<Index> counts_by_recursion(const Sites& sites, const Queries& querie
         "the recursion would take days on these data; use method='auto', or "
         "halfspace_depth_bounds");
   }
-  for_each_query(sites, queries, [&](std::size_t i, const Vectors& vectors) {
-    counts[i] = search::lightest_by_recursion(vectors).weight;
-  });
+  for_each_query(sites, queries, identity_order(counts.size()),
+                 [&](std::size_t i, const Vectors& vectors) {
+                   counts[i] = search::lightest_by_recursion(vectors).weight;
+                 });
   return counts;
 }
 

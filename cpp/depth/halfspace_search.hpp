@@ -1,7 +1,8 @@
 // Halfspace depth in any dimension, one query at a time.
 //
 // A call is refused with std::invalid_argument, before the long part of its work, if a query would
-// take hours. That depends on the dimension and on the count, for which a quick bound stands in.
+// take hours, or all of them days. That depends on the dimension and on the counts, for which quick
+// bounds stand in.
 #pragma once
 
 #include <cmath>
