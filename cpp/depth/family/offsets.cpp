@@ -17,22 +17,42 @@ Ruler::Ruler(const Column& column) : scale_(column.scale) {
   interruptible_for(values.size(), [&](std::size_t i) {
     reach = std::max(reach, std::abs(column.values.difference(i, middle)));
   });
+  is_constant_ = reach == 0;
   if (reach > 0) exponent_ = std::isfinite(reach) ? std::ilogb(reach) : 1024;
 }
 
-std::vector<double> Ruler::offsets(const Ratios& values) const {
+std::vector<double> Ruler::offsets(const Ratios& values, int exponent) const {
   const double origin = nearest_double(origin_);
-  const double factor = std::ldexp(1.0, -exponent_);
-  const bool is_plain = Rational::of(origin) == origin_ && std::isnormal(factor);
+  const bool is_plain = Rational::of(origin) == origin_;
   std::vector<double> offsets(values.size());
   interruptible_for(values.size(), [&](std::size_t i) {
-    offsets[i] = (values[i].numerator.rounded - origin) * factor;
+    offsets[i] = std::ldexp(values[i].numerator.rounded - origin, -exponent);
     if (is_plain && values[i].is_double() && std::isfinite(offsets[i])) return;
     checkpoint();
     const Rational offset = values.exact(i) - origin_;
-    offsets[i] = nearest_double(offset.numerator(), offset.denominator(), -exponent_);
+    offsets[i] = nearest_double(offset.numerator(), offset.denominator(), -exponent);
   });
   return offsets;
+}
+
+bool is_at(const Table& table, std::size_t row, const Queries& queries, std::size_t query) {
+  for (std::size_t j = 0; j < table.size(); ++j) {
+    if (queries[j][query].offset_of(table[j].values[row]) != 0) return false;
+  }
+  return true;
+}
+
+std::vector<Rational> exact_point(const Queries& queries, std::size_t query) {
+  std::vector<Rational> point;
+  for (const Ratios& column : queries) point.push_back(column.exact(query));
+  return point;
+}
+
+bool is_whole(const Queries& queries, std::size_t query) {
+  return std::ranges::all_of(queries, [&](const Ratios& column) {
+    const Ratio value = column[query];
+    return value.is_double() && value.numerator.rounded == std::trunc(value.numerator.rounded);
+  });
 }
 
 }  // namespace leadline

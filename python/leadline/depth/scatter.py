@@ -3,6 +3,7 @@
 import warnings
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import mul
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -28,9 +29,17 @@ class Whitened:
 
     tables: list[Floats]
     """The data and then each set of points, as (d, n) arrays."""
-    matrix: Floats
-    """Takes a difference to these coordinates, once it is divided by `units`."""
+    root: Floats
+    """Times its transpose, the scatter of the columns over their `units`."""
     units: list[Fraction]
+
+    def exact_scatter(self) -> list[list[Fraction]]:
+        """In the user's units, where floats might not reach."""
+        rows = [
+            [unit * Fraction(value) for value in row]
+            for unit, row in zip(self.units, self.root, strict=True)
+        ]
+        return [[sum(map(mul, a, b), Fraction(0)) for b in rows] for a in rows]
 
 
 def whiten(table: Table, points: list[Table], scatter: Scatter, rng: Any, job: Job) -> Whitened:
@@ -51,9 +60,10 @@ def whiten(table: Table, points: list[Table], scatter: Scatter, rng: Any, job: J
         spreads = np.array([nearest_float(s / u) for s, u in zip(deviations, units, strict=True)])
         offsets = _divide(offsets - offsets[:, :n].mean(axis=1, keepdims=True), spreads)
         center, units = np.zeros(table.width), deviations
-    matrix = _invert(root)
+    # BLAS might round equal points differently, by their positions.
+    whitened = np.einsum("ij,jk->ik", _invert(root), offsets - center[:, None])
     ends = np.cumsum([n, *map(len, points)])[:-1]
-    return Whitened(np.split(matrix @ (offsets - center[:, None]), ends, axis=1), matrix, units)
+    return Whitened(np.split(whitened, ends, axis=1), root, units)
 
 
 def require_full_rank(table: Table, job: Job) -> None:

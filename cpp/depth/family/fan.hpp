@@ -1,0 +1,62 @@
+// The radial order of plane vectors, for callers that need it many times over.
+//
+// A vector kernel gives each a whole-number key that grows with its slope, and a radix sort orders
+// those. Only runs of keys too close to trust go to the exact geometry/radial_order.hpp.
+// O(n) time, and no allocation but the sort's once the buffers have grown.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "depth/family/kernels.hpp"
+
+namespace leadline::family {
+
+class Fan {
+ public:
+  using OnLine = std::function<void(std::span<Index>)>;
+  // Does what RadialOrder::sweep does.
+  using ExactSweep = std::function<void(std::span<Index>, const OnLine&)>;
+
+  // Whether keys alone tell apart all lines of `size` whole vectors with |x| + |y| <= length.
+  static bool separates(std::size_t size, double length);
+
+  // Coordinates must have exact signs, and errors within `accuracy` times |x| + |y|. An accuracy
+  // of 0 says that `separates` holds. Zero vectors are left out.
+  void sort(const Spokes& spokes, double accuracy, const ExactSweep& sweep_exactly);
+
+  // Turns a line through half a circle. Calls visit(forward, backward) with the sums of
+  // tally(vector) over each of its two rays, wherever it meets a vector.
+  template <class Tally, class Visit>
+  void for_each_line(Tally tally, Visit visit) const {
+    using Sum = decltype(tally(Index{}));
+    Sum forward{};
+    Sum backward{};
+    for (std::size_t i = 0; i < size_; ++i) {
+      const Sum amount = tally(vector_of(words_[i]));
+      const Sum turned = amount * static_cast<Sum>(words_[i] & 1);
+      forward += amount - turned;
+      backward += turned;
+      if (i + 1 < size_ && (words_[i] ^ words_[i + 1]) >> shift_ == 0) continue;
+      visit(forward, backward);
+      forward = backward = Sum{};
+    }
+  }
+
+ private:
+  static int shift_for(std::size_t size);
+
+  Index vector_of(std::uint64_t word) const { return (word & tag_mask()) >> 1; }
+  std::uint64_t tag_mask() const { return (std::uint64_t{1} << shift_) - 1; }
+  void settle(std::span<std::uint64_t> run, const ExactSweep& sweep_exactly);
+
+  std::vector<std::uint64_t> words_;  // neighbours have equal keys only if they share a line
+  std::size_t size_ = 0;
+  int shift_ = 0;
+  std::vector<Index> run_;
+  std::vector<std::uint8_t> is_backward_;
+};
+
+}  // namespace leadline::family

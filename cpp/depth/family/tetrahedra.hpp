@@ -1,0 +1,34 @@
+// The tetrahedra that miss a point in space, with any ties, by one radial order for each of at most
+// half of the sites: O(n²) time and O(n) memory.
+//
+// Call a vector from the point *up* or *down* by the sign of its first coordinate other than 0.
+// Four vectors in an open halfspace are all up, or all down, or else their cone meets the plane
+// between in an arc. One face of the cone holds the clockwise end of that arc, and is spanned by an
+// up vector u and a down vector v. The other two vectors lie strictly on a given side of that face,
+// or in it. So each set is counted once, at (u, v), and turning a plane about u meets all v.
+// Ties: of vectors with one direction, the last spans the face.
+#pragma once
+
+#include <array>
+
+#include "depth/family/counting.hpp"
+#include "geometry/sites.hpp"
+
+namespace leadline::family {
+
+class Tetrahedra {
+ public:
+  struct Workspace {};
+
+  explicit Tetrahedra(const Sites& sites);
+
+  // As ordered choices of four rows.
+  BigCount count_missing(const Queries& queries, std::size_t query, Workspace&) const;
+
+ private:
+  const Sites& sites_;
+  std::array<double, 3> balances_{};
+  std::array<double, 3> spreads_{};
+};
+
+}  // namespace leadline::family
