@@ -93,7 +93,7 @@ def test_refusals(depth):
     data = np.random.default_rng(0).normal(size=(1000, 8))
     with pytest.raises(ValueError, match="days; pass n_samples"):
         depth(data)
-    with pytest.raises(ValueError, match="rows for a .* in 8 dimensions, not 5"):
+    with pytest.raises(ValueError, match=r"rows for a .* in 8 dimensions, not 5"):
         depth(data[:5])
     with pytest.raises(ValueError, match="n_samples must be from 1"):
         depth(data, n_samples=0)

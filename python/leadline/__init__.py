@@ -16,6 +16,7 @@ from .depth.limited import local_halfspace_depth, local_simplicial_depth
 from .depth.local import local_depth
 from .depth.mahalanobis import mahalanobis_depth
 from .depth.neighbors import depth_neighbors, neighborhood_region
+from .depth.pairs import elliptical_depth, spherical_depth, triangle_depth
 from .depth.projection import (
     medcouple,
     outlyingness,
@@ -24,6 +25,8 @@ from .depth.projection import (
     skew_adjusted_projection_depth,
 )
 from .depth.regions import DepthRegion, TukeyMedian, depth_region, tukey_median
+from .depth.simplicial import DepthEstimate, majority_depth, simplicial_depth
+from .depth.spatial import spatial_depth, spatial_median
 from .depth.symmetrization import symmetrize
 from .regression.deepest import (
     CatlineFit,
@@ -59,6 +62,7 @@ __all__ = [
     "DeepestFit",
     "DeepestFlat",
     "DepthBounds",
+    "DepthEstimate",
     "DepthRegion",
     "FlatFit",
     "HamSandwichCut",
@@ -83,6 +87,7 @@ __all__ = [
     "depth_contours",
     "depth_neighbors",
     "depth_region",
+    "elliptical_depth",
     "halfspace_depth",
     "halfspace_depth_bounds",
     "ham_sandwich_cut",
@@ -93,6 +98,7 @@ __all__ = [
     "local_simplicial_depth",
     "m_estimate",
     "mahalanobis_depth",
+    "majority_depth",
     "mann_kendall",
     "medcouple",
     "neighborhood_region",
@@ -104,8 +110,13 @@ __all__ = [
     "regression_depth_region",
     "repeated_median",
     "select_slope",
+    "simplicial_depth",
     "skew_adjusted_projection_depth",
+    "spatial_depth",
+    "spatial_median",
+    "spherical_depth",
     "symmetrize",
     "theil_sen",
+    "triangle_depth",
     "tukey_median",
 ]

@@ -14,13 +14,25 @@ from .. import _core
 from .._input import Column, Table, check_choice
 from .halfspace import halfspace_depth
 from .mahalanobis import mahalanobis_depth
+from .pairs import elliptical_depth, spherical_depth, triangle_depth
+from .projection import projection_depth, skew_adjusted_projection_depth
+from .simplicial import majority_depth, simplicial_depth
+from .spatial import spatial_depth
 
 DepthLike: TypeAlias = str | Callable[..., Any]
 """A key of `DEPTHS`, or a function ``f(data, points=...)`` with a value for each point."""
 
 DEPTHS: dict[str, Callable[..., Any]] = {
     "halfspace": halfspace_depth,
+    "simplicial": simplicial_depth,
+    "majority": majority_depth,
+    "projection": projection_depth,
+    "skew_adjusted_projection": skew_adjusted_projection_depth,
     "mahalanobis": mahalanobis_depth,
+    "spatial": spatial_depth,
+    "spherical": spherical_depth,
+    "elliptical": elliptical_depth,
+    "triangle": triangle_depth,
 }
 
 

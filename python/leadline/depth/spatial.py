@@ -127,14 +127,15 @@ def _find_pulls(rows: Floats) -> Floats:
         nearest = int(view.distances.argmin())
         from_row = _View(rows, rows[:, nearest])
         if from_row.is_median():
-            return (np.arange(rows.shape[1]) == nearest).astype(np.float64)
+            return np.eye(1, rows.shape[1], nearest)[0, :]
         if view.ties or view.change(from_row.center - center) <= 0:
             view = from_row
         step = view.best_step()
         center = view.center + step
         noise = 1e-15 * _length(center) + 1e-14 * float(np.median(view.distances))
         if _length(step) <= noise or (not view.ties and view.is_median()):
-            return shrink / _View(rows, center).distances.clip(1 / FAR, None)
+            pulls: Floats = shrink / _View(rows, center).distances.clip(1 / FAR, None)
+            return pulls
     raise RuntimeError(f"the spatial median did not converge in {_MAX_STEPS} steps")
 
 
