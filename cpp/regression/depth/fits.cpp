@@ -19,7 +19,7 @@ namespace {
 constexpr double kDay = 86'400;
 constexpr double kSampleDepth = 0.02;  // for one depth in a climb
 constexpr double kQuickSearch = 0.5;
-constexpr double kFullSearch = 30;
+constexpr double kFullSearch = 10;
 
 std::string counted(std::size_t count, const std::string& noun) {
   return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numbers>
 #include <span>
 #include <utility>
 
@@ -90,8 +91,9 @@ class WalkTree {
   std::vector<Stretch> nodes_;
 };
 
-// The direction that gives a line in space its lightest wedge.
-Direction worst_turn(const Numbers& x, const Forms& residuals) {
+// A direction that gives a line in space its lightest wedge, or one with at most `floor` rows. It
+// lies in the widest gap that does, so that it serves for nearby lines too.
+Direction worst_turn(const Numbers& x, const Forms& residuals, Index floor) {
   const Plane plane(residuals.column(0), residuals.column(1));
   const RadialOrder order(plane, {}, {});
   std::vector<Index> moving;
@@ -108,22 +110,29 @@ Direction worst_turn(const Numbers& x, const Forms& residuals) {
   if (moving.empty()) return {1, 0};
 
   WalkTree walk(steps);
-  Index least = kMaxRows + 1;
-  const Index* before = nullptr;  // the last row that the hyperplane had passed then
+  std::vector<std::pair<Index, Index>> gaps;  // the count, and the position of the row before
   order.sweep(moving, [&](std::span<Index> passed) {
     for (const Index row : passed) walk.add(step_of[row], -2 * sides[row]);
-    if (const Index count = walk.depth(std::ssize(sides), std::ssize(moving)); count < least) {
-      least = count;
-      before = &passed.back();
-    }
+    gaps.emplace_back(walk.depth(std::ssize(sides), std::ssize(moving)),
+                      &passed.back() - moving.data());
   });
+  const Index enough = std::max(std::ranges::min(gaps).first, floor);
+  const auto angle = [&](std::size_t position) {
+    const Index row = moving[position % moving.size()];
+    return std::atan2(sides[row] * plane.y().rounded()[row], std::abs(plane.x().rounded()[row])) +
+           (position == moving.size() ? std::numbers::pi : 0);
+  };
+  const std::size_t before = std::ranges::max(gaps, {}, [&](const auto& gap) {
+                               const auto [count, row] = gap;
+                               return count > enough ? -HUGE_VAL : angle(row + 1) - angle(row);
+                             }).second;
 
   const auto toward = [&](Index row, int sign) {
     const Ray ray(residuals.whole_row(row));
     return sides[row] == sign ? ray : -ray;
   };
-  const Ray last = toward(*before, 1);
-  const Ray next = before == &moving.back() ? toward(moving[0], -1) : toward(before[1], 1);
+  const Ray last = toward(moving[before], 1);
+  const Ray next = before + 1 == moving.size() ? toward(moving[0], -1) : toward(moving[before + 1], 1);
   const auto a = last.exact();
   const auto b = next.exact();
   const bool is_one_line = (a[0] * b[1] - a[1] * b[0]).mantissa.sign() == 0;
@@ -190,7 +199,7 @@ Wedge FlatDepth::lightest(const Flat& flat, Index floor) const {
   }
   const Forms residuals(rows_.residuals(flat));
   if (rows_.predictors() == 1 && rows_.responses() == 2) {
-    const Direction direction = worst_turn(design.column(1), residuals);
+    const Direction direction = worst_turn(design.column(1), residuals, floor);
     return lightest_along(design, direction, residuals.signs(Ray(direction)), floor);
   }
   return SplitSearch(design, residuals, floor).run();

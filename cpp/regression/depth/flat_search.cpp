@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "geometry/cone.hpp"
+#include "regression/depth/pinned_lines.hpp"
 #include "support/job.hpp"
 
 namespace leadline {
@@ -121,6 +122,7 @@ class FlatSearch {
   void run(int levels) {
     if (is_over()) return;
     left_open_ = 0;
+    faces_left_ = pinnings_ = 0;
     Progress progress(1);
     const std::size_t width = rows_.design().width() * rows_.responses() + 1;
     visit(Cone::upper_half(width), {}, levels, 1, progress);
@@ -148,7 +150,7 @@ class FlatSearch {
   std::span<const SignBits> signs_on(const Cone& face, Knowledge& known, Index direction) {
     return known.signs.along(direction, pool_.forms(direction),
                              [&](const Forms& forms, auto signs) {
-                               budget_ -= 1e-7 * words_ * static_cast<double>(face.corners());
+                               spend(1e-7 * words_ * static_cast<double>(face.corners()));
                                face.settle(forms, signs);
                              });
   }
@@ -198,24 +200,41 @@ class FlatSearch {
     return std::nullopt;
   }
 
-  void learn_at(const Ray& probe) {
-    budget_ -=
-        1e-4 * digit_cost_ + seconds_for_depth(rows_.size(), rows_.predictors(), rows_.responses());
-    Flat flat = rows_.flat_of(probe);
-    const Wedge wedge = objective_(flat, best_.count);
+  Wedge try_flat(Flat flat) {
+    spend(1e-4 + seconds_for_depth(rows_.size(), rows_.predictors(), rows_.responses()));
+    Wedge wedge = objective_(flat, best_.count);
     if (wedge.count > best_.count) {
       best_.flat = std::move(flat);
       best_.count = wedge.count;
     }
+    return wedge;
+  }
+
+  void learn_at(const Ray& probe) {
+    const Wedge wedge = try_flat(rows_.flat_of(probe));
+    spend(1e-6 * words_ * static_cast<double>(pool_.directions()));
     pool_.learn(wedge, probe, best_.count);
   }
+
+  void leave(const Cone& face, Index bound) {
+    constexpr std::size_t kMostRowsToPin = 100;
+    left_open_ = std::max(left_open_, bound);
+    const bool is_line_in_space = rows_.predictors() == 1 && rows_.responses() == 2;
+    // Ever fewer of the faces are tried, since many close in on each such line.
+    const bool is_due = ++faces_left_ >= 4 * pinnings_ * pinnings_;
+    if (!is_line_in_space || rows_.size() > kMostRowsToPin || !is_due) return;
+    ++pinnings_;
+    for (Flat& line : pinned_lines(rows_, rows_.flat_of(face.interior()))) try_flat(std::move(line));
+  }
+
+  void spend(double seconds) { budget_ -= seconds * digit_cost_; }
 
   // How to split a face, unless it can be dropped.
   std::optional<Cut> examine(const Cone& face, Knowledge& known) {
     if (!may_improve(face, known)) return std::nullopt;
     const Ray probe = face.interior();
-    const double words = -probe.exact()[0].exponent / 256.0;
-    digit_cost_ = 1 + words * words;
+    const double digits = -probe.exact()[0].exponent / 300.0;
+    digit_cost_ = 1 + digits * digits;
     if (auto cut = objection(face, known, probe)) return cut;
     learn_at(probe);
     return may_improve(face, known) ? objection(face, known, probe) : std::nullopt;
@@ -232,10 +251,10 @@ class FlatSearch {
     if (is_split) {
       const Forms& forms = pool_.forms(cut->direction);
       const auto parts = face.split(forms, face.middle_row(forms, cut->rows));
-      budget_ -= 2e-6 * static_cast<double>(parts[1].corners() * forms.width()) * digit_cost_;
+      spend(1e-6 * static_cast<double>(parts[1].corners() * forms.width()));
       for (const int part : {1, 0, 2}) visit(parts[part], known, levels - 1, part_share, progress);
     } else if (cut) {
-      left_open_ = std::max(left_open_, known.candidates.front().most);
+      leave(face, known.candidates.front().most);
     }
     if (share > 0 && part_share == 0) progress.advance(share);
   }
@@ -248,6 +267,8 @@ class FlatSearch {
   double digit_cost_ = 1;  // of exact arithmetic on the current face
   WedgePool pool_;
   Index left_open_ = 0;  // the greatest bound of a face that was left
+  std::size_t faces_left_ = 0;
+  std::size_t pinnings_ = 0;
 };
 
 }  // namespace
