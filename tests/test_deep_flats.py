@@ -7,7 +7,7 @@ import pytest
 from hypothesis import assume, given, settings
 
 import leadline as ll
-from degenerate import SHAPES, generators, points_among, tables
+from degenerate import SHAPES, generators, lattice, points_among, tables
 from oracles.halfplane import halfplane_count
 from oracles.reading import exact_rows
 from oracles.regression_depth import flat_count, flats_through_rows, residuals, splits
@@ -129,8 +129,11 @@ def test_the_deepest_line_in_space(table, rng):
 
 
 @slow
-@given(tables(3, 2, 20))
-def test_the_catline_in_space_is_central_and_deep(table):
+@given(generators())
+def test_the_catline_in_space_is_central_and_deep(rng):
+    table = lattice(rng, rng.integers(2, 20), 3)
+    if rng.random() < 0.5:
+        table[:, 0] = rng.permutation(len(table))
     rows = sorted(exact_rows(table))
     assume(rows[0][0] != rows[-1][0])
     fit = ll.catline(table[:, 0], table[:, 1:])
@@ -142,6 +145,14 @@ def test_the_catline_in_space_is_central_and_deep(table):
         vectors = residuals(rows, coefficients(fit))
         for part in (vectors[:share], vectors[-share:]):
             assert halfplane_count(list(map(tuple, part)), (0, 0)) >= share / 3
+
+
+@pytest.mark.parametrize("seed", [5, 16])
+def test_an_isolated_deepest_line_is_reached(seed):
+    table = (np.random.default_rng(seed).normal(size=(8, 3)) * 1e4).astype(int)
+    fit = ll.deepest_regression(table[:, 0], table[:, 1:])
+    assert fit.is_exact
+    assert fit.depth_count == flat_count(exact_rows(table), coefficients(fit)) == 3
 
 
 @pytest.mark.parametrize("shape", ["normal", "clusters", "grid", "half_on_axis"])
@@ -191,8 +202,8 @@ def test_collinear_predictors_are_named():
 
 
 def test_sizes_past_the_limits_are_refused():
-    table = np.random.default_rng(0).normal(size=(6000, 13))
-    with pytest.raises(ValueError, match="method='exact' takes at most 5000 rows"):
+    table = np.random.default_rng(0).normal(size=(10_001, 13))
+    with pytest.raises(ValueError, match="method='exact' takes at most 10000 rows"):
         ll.deepest_regression(table[:, :2], table[:, 2], method="exact")
     with pytest.raises(ValueError, match="12 predictors and 1 response could take days"):
         ll.deepest_regression(table[:, :12], table[:, 12])

@@ -11,7 +11,7 @@ import leadline as ll
 from degenerate import SHAPES, generators, points_among, tables
 from leadline import datasets
 from leadline._rounding import nearest_float
-from leadline.plot.deep_lines import dual_regions, line_bands
+from leadline.plot import dual_regions, line_bands
 from oracles.reading import exact_rows
 from oracles.regression_depth import (
     distance_to_infinity,

@@ -105,7 +105,7 @@ BoundedFlat deepest_flat(const Observations& rows, DeepestMethod method) {
       method != DeepestMethod::search && size <= exact_limit(rows.predictors(), responses);
   if (is_full && responses == 1) {
     best = search_flats(rows, objective, best);
-  } else if (is_full || seconds_for_depth(size, rows.predictors(), responses) < kQuickSearch / 4) {
+  } else if (is_full || seconds_for_depth(size, rows.predictors(), responses) < kSampleDepth) {
     best = search_flats(rows, objective, best, is_full ? kFullSearch : kQuickSearch);
   }
   if (responses == 1 && rows.support(best.flat).size() <= rows.predictors()) {
@@ -277,11 +277,11 @@ DepthFit catline(const Table& table) {
 }
 
 std::size_t exact_limit(std::size_t predictors, std::size_t responses) {
-  constexpr std::array<std::size_t, 7> kHyperplanes{kMaxRows, kMaxRows, 5000, 200, 50, 25, 18};
+  constexpr std::array<std::size_t, 7> kHyperplanes{kMaxRows, kMaxRows, 10'000, 200, 40, 20, 15};
   const std::size_t coefficients = (predictors + 1) * responses;
   if (responses == 1 && predictors < kHyperplanes.size()) return kHyperplanes[predictors];
   if (coefficients <= 4) return 30;
-  return coefficients <= 6 ? 10 : predictors + 2;
+  return coefficients <= 6 ? 8 : predictors + 2;
 }
 
 DepthFit deepest_fit(const Table& table, std::size_t predictors, DeepestMethod method) {
@@ -297,7 +297,7 @@ DepthFit deepest_fit(const Table& table, std::size_t predictors, DeepestMethod m
                                 ", method='exact' takes at most " + counted(limit, "row") +
                                 "; method='search' takes more");
   }
-  refuse_days(table, predictors, 10);
+  refuse_days(table, predictors, 30);
   return fit_free_responses(table, predictors, [&](const Observations& rows) {
     BoundedFlat best = deepest_flat(rows, method);
     return DepthFit{std::move(best.flat), best.count, best.bound, false};

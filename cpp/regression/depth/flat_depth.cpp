@@ -132,7 +132,8 @@ Direction worst_turn(const Numbers& x, const Forms& residuals, Index floor) {
     return sides[row] == sign ? ray : -ray;
   };
   const Ray last = toward(moving[before], 1);
-  const Ray next = before + 1 == moving.size() ? toward(moving[0], -1) : toward(moving[before + 1], 1);
+  const Ray next =
+      before + 1 == moving.size() ? toward(moving[0], -1) : toward(moving[before + 1], 1);
   const auto a = last.exact();
   const auto b = next.exact();
   const bool is_one_line = (a[0] * b[1] - a[1] * b[0]).mantissa.sign() == 0;

@@ -224,7 +224,8 @@ class FlatSearch {
     const bool is_due = ++faces_left_ >= 4 * pinnings_ * pinnings_;
     if (!is_line_in_space || rows_.size() > kMostRowsToPin || !is_due) return;
     ++pinnings_;
-    for (Flat& line : pinned_lines(rows_, rows_.flat_of(face.interior()))) try_flat(std::move(line));
+    for (Flat& line : pinned_lines(rows_, rows_.flat_of(face.interior())))
+      try_flat(std::move(line));
   }
 
   void spend(double seconds) { budget_ -= seconds * digit_cost_; }

@@ -25,7 +25,8 @@ std::vector<Vector> nearest_planes(const Observations& rows, Index pin,
   constexpr std::size_t kPlanes = 4;
   std::vector<std::tuple<double, Index, Index>> pairs;
   for (Index i = 0; i < rows.size(); ++i) {
-    for (Index j = 0; j < i; ++j) pairs.emplace_back(std::abs(std::sin(angles[i] - angles[j])), i, j);
+    for (Index j = 0; j < i; ++j)
+      pairs.emplace_back(std::abs(std::sin(angles[i] - angles[j])), i, j);
   }
   std::ranges::sort(pairs);
   const Vector origin = point_at(rows, pin);

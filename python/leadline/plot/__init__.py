@@ -1,9 +1,20 @@
 """Pictures of results. Each function takes `ax` and returns what it drew on. Needs matplotlib."""
 
 from .bags import bagplot, bagplot_matrix
+from .deep_lines import dual_regions, line_bands
 from .lines import fits
 from .regions import contours
 from .scatter import depths
 from .solids import bagplot_3d, contours_3d
 
-__all__ = ["bagplot", "bagplot_3d", "bagplot_matrix", "contours", "contours_3d", "depths", "fits"]
+__all__ = [
+    "bagplot",
+    "bagplot_3d",
+    "bagplot_matrix",
+    "contours",
+    "contours_3d",
+    "depths",
+    "dual_regions",
+    "fits",
+    "line_bands",
+]

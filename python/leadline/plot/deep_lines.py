@@ -24,7 +24,7 @@ def line_bands(regions: LineRegion | Sequence[LineRegion], *, ax: Axes | None = 
     table = shades[0][0]._table
     x, y = table.to_floats().T
     ax = axes_or_new(ax)
-    draw_rows(ax, to_axis(x, table, 0), to_axis(y, table, 1), zorder=2 if len(x) < 2_000 else 0)
+    draw_rows(ax, to_axis(x, table, 0), to_axis(y, table, 1), zorder=2 if len(x) < 30_000 else 0)
     bottom, top = _padded(y)
     along = np.linspace(x.min(), x.max(), 500)
     for region, color in shades:

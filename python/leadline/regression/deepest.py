@@ -122,8 +122,8 @@ def deepest_regression(
 
     A line is exact at any size, in close to linear time; of the deepest lines through two rows, it
     is the one of least slope. Other fits are exact up to the sizes in docs/regression-depth.md:
-    5,000 rows for two predictors, and 30 for two responses. Beyond those, a search on samples gives
-    a fit with its exact depth and a certain `depth_bound`; `is_exact` says if they meet.
+    10,000 rows for a plane, and 30 for a line in space. Beyond those, a search on samples gives a
+    fit with its exact depth and a certain `depth_bound`; `is_exact` says if they meet.
 
     Parameters
     ----------
