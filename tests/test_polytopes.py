@@ -266,6 +266,7 @@ def test_plots_in_three_dimensions(ax):
     drawn.figure.draw_without_rendering()
     points = {line.get_label(): np.ravel(line.get_data_3d()).tolist() for line in drawn.lines}
     assert (points["outlier"], points["median"], drawn.get_zlabel()) == ([20] * 3, [1] * 3, "c")
+    assert np.abs(plot.contours_3d(frame, levels=[0.1], ax=space()).get_w_lims()).max() < 25
     drawn = plot.contours_3d(CUBE, levels=[0.01, 0.5, 0.9], ax=space())
     drawn.figure.draw_without_rendering()
     assert [len(solid.get_paths()) for solid in drawn.collections] == [6]

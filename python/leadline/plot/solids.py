@@ -141,6 +141,9 @@ def _draw_solid(space: Any, region: DepthRegion, color: Any, alpha: float, **sty
         order = np.arctan2(offsets @ along, offsets @ across).argsort()
         faces.append(region.vertices[list(facet)][order])
         normals.append(normal if normal @ (corners[0] - middle) >= 0 else -normal)
+    # Given faces of unequal lengths, matplotlib may take its limits from uninitialised padding.
+    longest = max(map(len, faces))
+    faces = [np.pad(face, [(0, longest - len(face)), (0, 0)], "edge") for face in faces]
     light = 0.8 + 0.2 * np.array(normals) @ LightSource(200, 45).direction
     shades = np.column_stack([np.outer(light, to_rgb(color)), np.full(len(faces), alpha)])
     edges = shades * [0.6, 0.6, 0.6, 0.7]
