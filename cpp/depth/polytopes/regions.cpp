@@ -167,6 +167,13 @@ Region deepest_region(const Chart& chart) {
   Ascent ascent(chart, 1);
   while (const std::optional<DeepPoint> deeper = ascent.next()) region.count = deeper->count;
   region.polytope.cut_all(ascent.cuts_around(region.count));
+  // Each further dimension makes the search at all the vertices about ten times as slow.
+  if (level_size(chart, region.count) < std::pow(10, chart.dimension())) {
+    if (std::optional<std::vector<Plane>> planes = walk_level(chart, region.count)) {
+      region.polytope.cut_all(std::move(*planes));
+      return region;
+    }
+  }
   certify(region.polytope, region.count);
   return region;
 }

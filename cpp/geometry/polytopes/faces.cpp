@@ -21,7 +21,7 @@ std::vector<Face> facets_of(const Polytope& polytope, const std::vector<Index>& 
   std::erase_if(faces, [&](const Face& face) { return face.vertices.size() == vertices.size(); });
 
   // A facet is a face that lies in no larger one.
-  std::ranges::stable_sort(faces, std::greater{}, [](const Face& f) { return f.vertices.size(); });
+  std::ranges::sort(faces, std::greater{}, [](const Face& f) { return f.vertices.size(); });
   std::vector<Face> facets;
   std::vector<std::vector<Index>> facets_at(vertices.size());
   const auto at = [&](Index vertex) -> std::vector<Index>& {

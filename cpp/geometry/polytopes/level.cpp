@@ -178,7 +178,8 @@ class Walk {
     constexpr std::size_t kRound = 1 << 11;
     if (!start()) return std::nullopt;
     std::vector<Visit> visits;
-    Progress progress(level_size(chart_, count_));
+    const double expected = level_size(chart_, count_);
+    Progress progress(2 * expected);  // the other half is for the cuts
     for (std::size_t done = 0; done < facets_.size();) {
       const std::size_t round = std::min(kRound, facets_.size() - done);
       visits.resize(std::max(visits.size(), round));
@@ -193,7 +194,7 @@ class Walk {
       if (static_cast<double>(facets_.size() * (facets_.width() + 40)) > 2 * kMostWords) {
         return std::nullopt;
       }
-      progress.advance(static_cast<double>(round));
+      progress.advance(static_cast<double>(done) < expected ? static_cast<double>(round) : 0);
     }
     // Seen from a point inside them all, a plane that could let one more row out is never the
     // first that a ray meets.

@@ -288,7 +288,7 @@ void Polytope::cut_all(std::vector<Plane> planes) {
   }
   std::ranges::sort(order);
   if (chart_->dimension() >= kCrowdedDimension) {
-    std::ranges::stable_sort(order, [&](const auto& a, const auto& b) {
+    std::ranges::sort(order, [&](const auto& a, const auto& b) {
       return planes[a.second].sites() < planes[b.second].sites();
     });
   }

@@ -90,7 +90,7 @@ bool has_few_subsets(const Chart& chart) {
 
 std::vector<std::vector<Plane>> planes_by_weight(const Chart& chart, Index count) {
   Census census(chart, count);
-  Progress progress(subset_count(chart));
+  Progress progress(2 * subset_count(chart));  // the other half is for the cuts
   std::vector<bool> is_chosen(chart.size());
   std::fill_n(is_chosen.begin(), chart.dimension(), true);
   do {

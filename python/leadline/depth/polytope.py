@@ -12,21 +12,15 @@ from .._input import Table
 from .._job import Job
 from .shape import ExactPoint
 
-MAX_ROWS = {3: 100_000, 4: 2_000, 5: 100, 6: 30, 7: 20, 8: 16, 9: 14, 10: 14, 11: 14, 12: 15}
+MAX_ROWS = {3: 100_000, 4: 1_000, 5: 100, 6: 30, 7: 18, 8: 15, 9: 14, 10: 14, 11: 14, 12: 15}
 """For a region, in distinct rows, by the dimension of the flat that they span."""
 
 MAX_MEDIAN_ROWS = MAX_ROWS | {4: 20_000, 5: 1_000}
 """The deepest region has far fewer vertices than most."""
 
-MAX_CENTERPOINT_ROWS = MAX_MEDIAN_ROWS | {
-    3: 10**7,
-    4: 100_000,
-    6: 300,
-    7: 100,
-    8: 60,
-    9: 40,
-    10: 30,
-}
+MAX_CENTERPOINT_ROWS = dict(
+    enumerate([10**7, 10**6, 30_000, 4_000, 1_000, 400, 200, 100, 50, 30], 3)
+)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
