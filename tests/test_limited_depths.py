@@ -100,6 +100,13 @@ def test_longer_runs_of_simplices_match_the_definition(rows, columns, noise):
     check_simplices(lattice(rng, rows, columns) + noise * rng.normal(size=(rows, columns)), rng)
 
 
+@pytest.mark.parametrize("shape", SHAPES)
+def test_simplices_of_any_size_give_the_global_depth(shape):
+    data = SHAPES[shape](np.random.default_rng(0), 100, 2)
+    expected = ll.simplicial_depth(data, points=data[:4])
+    assert np.array_equal(ll.local_simplicial_depth(data, points=data[:4], tau=inf), expected)
+
+
 def test_tau_is_a_typed_decimal():
     assert ll.local_halfspace_depth([0.1, 0.4, 0.7], points=0.4, tau=0.3) == [2 / 3]
     assert ll.local_simplicial_depth([0.1, 0.4], points=0.2, tau=0.3) == [1]
