@@ -21,6 +21,11 @@ SCIKIT_LEARN = from_pypi("scikit-learn", "import sklearn")
 PYMANNKENDALL = from_pypi("pymannkendall", "import pymannkendall")
 HYPPO = from_pypi("hyppo", "from hyppo import ksample", compiles=True)
 STUMPY = from_pypi("stumpy", "import stumpy", compiles=True)
+SCIKIT_FDA = Python(
+    "scikit-fda",
+    Recipe(pypi=("scikit-fda", "multimethod==1.12")),  # it fails to import with later ones
+    "import skfda",
+)
 DATA_DEPTH = Python(
     "data-depth",
     # Left to itself, it would bring several gigabytes of PyTorch for CUDA.

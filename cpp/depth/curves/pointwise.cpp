@@ -1,0 +1,59 @@
+#include "depth/curves/pointwise.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <span>
+
+#include "depth/halfspace.hpp"
+#include "depth/outlyingness.hpp"
+#include "depth/regions/bag.hpp"
+#include "support/job.hpp"
+
+namespace leadline::curves {
+namespace {
+
+template <class Columns>
+Columns at_time(const Columns& all, std::size_t time, std::size_t channels) {
+  const auto columns = std::span(all).subspan(time * channels, channels);
+  return {columns.begin(), columns.end()};
+}
+
+std::vector<double> evaluate(Statistic statistic, const Table& table,
+                             const std::optional<Queries>& queries, std::uint64_t seed) {
+  if (statistic == Statistic::halfspace_depth) {
+    const auto counts = queries ? halfspace_counts(table, *queries) : halfspace_counts(table);
+    std::vector<double> depths(counts.begin(), counts.end());
+    for (double& depth : depths) depth /= static_cast<double>(table[0].size());
+    return depths;
+  }
+  if (statistic == Statistic::bagdistance) {
+    const regions::Cloud cloud(table);
+    return bagdistances(cloud, cloud.in_plane(queries ? *queries : rows_as_queries(table)));
+  }
+  const OutlyingnessOptions options{.is_adjusted = statistic == Statistic::adjusted_outlyingness,
+                                    .seed = seed};
+  return queries ? outlyingness(table, *queries, options) : outlyingness(table, options);
+}
+
+}  // namespace
+
+std::vector<double> pointwise(Statistic statistic, const Table& table, const Queries* queries,
+                              std::size_t channels, std::uint64_t seed) {
+  const std::size_t times = table.size() / channels;
+  const std::size_t count = queries ? queries->at(0).size() : table.at(0).size();
+  const std::size_t grain = channels == 1 ? 1 + (1 << 13) / (count + table[0].size()) : 1;
+  std::vector<double> values(times * count);
+  Progress progress(static_cast<double>(times));
+  parallel_for(times, grain, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t time = begin; time < end; ++time) {
+      std::optional<Queries> asked;
+      if (queries) asked = at_time(*queries, time, channels);
+      std::ranges::copy(evaluate(statistic, at_time(table, time, channels), asked, seed),
+                        values.data() + time * count);
+      progress.advance();
+    }
+  });
+  return values;
+}
+
+}  // namespace leadline::curves

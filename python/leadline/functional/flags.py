@@ -1,0 +1,32 @@
+"""What every search for outlying curves returns."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .reading import Curves, Floats, Mask
+
+
+@dataclass(frozen=True, slots=True, repr=False, eq=False)
+class FlaggedCurves:
+    _curves: Curves
+    _flags: Mask
+
+    @property
+    def outliers(self) -> Any:
+        """A mask with an entry for each curve."""
+        return self._curves.table.per_row(self._flags.copy(), "outlier")
+
+    def _per_curve(self, values: Floats, name: str) -> Any:
+        return self._curves.table.per_row(values.copy(), name)
+
+    def __repr__(self) -> str:
+        return describe(self, self.outliers)
+
+
+def describe(result: object, outliers: Any) -> str:
+    rows = np.flatnonzero(outliers)
+    listed = ", ".join([*map(str, rows[:10]), *["..."] * (len(rows) > 10)])
+    count = f"{len(rows):,} of {len(outliers):,} curves flagged"
+    return f"{type(result).__name__}({count}{': ' * bool(listed)}{listed})"
