@@ -13,6 +13,7 @@ from .depth.halfspace_bounds import (
 )
 from .depth.ham_sandwich import HamSandwichCut, ham_sandwich_cut
 from .depth.limited import local_halfspace_depth, local_simplicial_depth
+from .depth.level_regions import LevelRegion
 from .depth.local import local_depth
 from .depth.mahalanobis import mahalanobis_depth
 from .depth.neighbors import depth_neighbors, neighborhood_region
@@ -28,6 +29,13 @@ from .depth.regions import DepthRegion, TukeyMedian, depth_region, tukey_median
 from .depth.simplicial import DepthEstimate, majority_depth, simplicial_depth
 from .depth.spatial import spatial_depth, spatial_median
 from .depth.symmetrization import symmetrize
+from .depth.weighted import (
+    DepthWeightedEstimates,
+    DepthWeightedFit,
+    DepthWeightedFlat,
+    depth_weighted_estimates,
+    depth_weighted_regression,
+)
 from .regression.deepest import (
     CatlineFit,
     DeepestFit,
@@ -64,10 +72,14 @@ __all__ = [
     "DepthBounds",
     "DepthEstimate",
     "DepthRegion",
+    "DepthWeightedEstimates",
+    "DepthWeightedFit",
+    "DepthWeightedFlat",
     "FlatFit",
     "HamSandwichCut",
     "LADFit",
     "LMSFit",
+    "LevelRegion",
     "LineRegion",
     "LinearFit",
     "MFit",
@@ -88,6 +100,8 @@ __all__ = [
     "depth_neighbors",
     "depth_region",
     "elliptical_depth",
+    "depth_weighted_estimates",
+    "depth_weighted_regression",
     "halfspace_depth",
     "halfspace_depth_bounds",
     "ham_sandwich_cut",
