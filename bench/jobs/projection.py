@@ -1,8 +1,8 @@
 """Projection depth, adjusted outlyingness and the medcouple.
 
 A sampled depth is an upper bound, so the lower mean depth is the closer one. ddalpha uses the raw
-MAD, as we do. robustbase divides by the distance to a fence, not to a whisker, so its scores are
-not comparable with ours.
+MAD, as we do. robustbase draws other directions for adjusted outlyingness, so those scores are not
+compared.
 """
 
 from bench.checks import Agree, NoWorse, yardstick

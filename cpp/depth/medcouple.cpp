@@ -1,9 +1,11 @@
 #include "depth/medcouple.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <optional>
+#include <ranges>
 #include <utility>
 
 #include "exact/fraction.hpp"
@@ -125,7 +127,7 @@ class ScoreMatrix {
     const double left = a.rise * b.fall;
     const double right = b.rise * a.fall;
     if (std::abs(left - right) > 0x1p-47 * (left + right) + Bounded::kUnderflow) [[likely]]
-      return left < right ? -1 : 1;
+      return 1 - 2 * int{left < right};
     return compare_exactly(a.upper, a.lower, b.upper, b.lower);
   }
 
@@ -151,11 +153,30 @@ class ScoreMatrix {
   Staircase staircase(const IsUnder& is_under) const {
     checkpoint();
     Staircase found{std::vector<Index>(rows_, 0), 0};
-    for (Index row = 0, step = columns_; row < rows_ && step > 0;) {
-      const bool stays = is_under(cell(row, step - 1));
-      step -= !stays;
-      found.steps[row] = step;
-      row += stays;
+    // Each comparison waits for the one before, so several stretches of rows are walked at once.
+    struct Walk {
+      Index row;
+      Index end;
+      Index step;
+    };
+    std::array<Walk, 4> walks{};
+    for (Count i = 0; i < walks.size(); ++i) {
+      const auto row = static_cast<Index>(i * rows_ / walks.size());
+      const auto end = static_cast<Index>((i + 1) * rows_ / walks.size());
+      const auto all = std::views::iota(Index{0}, row < end ? columns_ : 0);
+      const auto step =
+          std::ranges::partition_point(all, [&](Index j) { return is_under(cell(row, j)); });
+      walks[i] = {row, end, static_cast<Index>(step - all.begin())};
+    }
+    for (bool is_moving = true; std::exchange(is_moving, false);) {
+      for (auto& [row, end, step] : walks) {
+        if (row == end || step == 0) continue;
+        const bool stays = is_under(cell(row, step - 1));
+        step -= !stays;
+        found.steps[row] = step;
+        row += stays;
+        is_moving = true;
+      }
     }
     for (const Index step : found.steps) found.cells += step;
     return found;
