@@ -79,6 +79,17 @@ def test_large_planar_tables_do_not_depend_on_their_frame(shape):
     assert ll.outlyingness(data).tolist() == ll.outlyingness(-data[:, ::-1], workers=1).tolist()
 
 
+@pytest.mark.parametrize("size", [400, 401])
+@pytest.mark.parametrize("kind", ["thin", "flat", "far", "extreme"])
+def test_tables_with_two_scales_do_not_depend_on_their_frame(kind, size):
+    x, y = np.random.default_rng(size).normal(size=(2, size))
+    is_bulk = np.arange(size) % 3 > 0
+    bulk = {"thin": 0.3 * x + 0.1, "flat": 0 * x, "far": 1e-30 * y, "extreme": y}[kind]
+    data = np.column_stack([x, np.where(is_bulk, bulk, y)])
+    data[:3] *= 1e300 if kind == "extreme" else 1
+    assert ll.outlyingness(data).tolist() == ll.outlyingness(-data[::-1, ::-1])[::-1].tolist()
+
+
 @pytest.mark.parametrize("size", [200, 201])
 def test_dense_directions_approach_the_planar_value_from_below(size):
     data = np.random.default_rng(size).standard_t(3, (size, 2))

@@ -1,11 +1,15 @@
 #include "depth/projection/breakpoints.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "depth/projection/sieve.hpp"
 #include "support/job.hpp"
+#include "support/random.hpp"
 
 namespace leadline::projection {
 namespace {
@@ -21,8 +25,41 @@ struct Arc {
   Chord end;
   Candidates middle;
   Candidates spread;
+  // The frame's floats have stopped telling its candidates apart, as when data has two scales.
+  bool is_frameless = false;
 
   std::size_t size() const { return middle.points.size() + spread.points.size(); }
+};
+
+// Heights over one point, without the frame, in units of a typical one.
+class AccurateHeights {
+ public:
+  AccurateHeights(const Chords& points, const Chord& view, Index base, std::span<const Index> some)
+      : points_(points), view_(view), base_(base) {
+    std::array<double, 7> sizes{};
+    for (std::size_t i = 0; i < sizes.size(); ++i) {
+      sizes[i] = std::abs(height(some[i * some.size() / sizes.size()]));
+    }
+    std::ranges::sort(sizes);
+    unit_ = std::clamp(sizes[sizes.size() / 2], 1e-150, 1e150);
+  }
+
+  Interval operator()(Index i) const {
+    constexpr double kLargest = 1e150;
+    if (i % 1024 == 0) checkpoint();
+    const double value = std::clamp(height(i) / unit_, -kLargest, kLargest);
+    const double error = 0x1p-44 * std::abs(value) + 1e-150;
+    return {value == -kLargest ? -HUGE_VAL : value - error,
+            value == kLargest ? HUGE_VAL : value + error};
+  }
+
+ private:
+  double height(Index i) const { return points_.accurate_cross(view_, points_.between(base_, i)); }
+
+  const Chords& points_;
+  const Chord& view_;
+  Index base_;
+  double unit_ = 1;
 };
 
 class Finder {
@@ -39,34 +76,60 @@ class Finder {
     const std::size_t before = arc.size();
     if (before > kFewPoints) narrow(arc, Sieve::Effort::level);
     if (arc.size() > kFewPoints && 4 * arc.size() > 3 * before) narrow(arc, Sieve::Effort::tilted);
+    if (arc.size() <= kFewPoints) return walk(arc);
     idle_splits = arc.size() == before ? idle_splits + 1 : 0;
-    if (arc.size() <= kFewPoints || splits == kMaxSplits || idle_splits > kMaxIdleSplits) {
-      return walk(arc);
+    if (splits == kMaxSplits || idle_splits > kMaxIdleSplits) {
+      if (arc.is_frameless || arc.size() <= 4 * kFewPoints) return walk(arc);
+      arc.is_frameless = true;
+      return search(std::move(arc));
     }
     const Rough halfway = 0.5 * (arc.start.rough + arc.end.rough);
-    const Chord split = points_.direction(halfway.x, halfway.y);
-    search({arc.start, split, arc.middle, arc.spread}, splits + 1, idle_splits);
-    arc.start = split;
+    const auto split =
+        arc.is_frameless ? any_crossing(arc) : points_.direction(halfway.x, halfway.y);
+    if (!split) return walk(arc);
+    search({arc.start, *split, arc.middle, arc.spread, arc.is_frameless}, splits + 1, idle_splits);
+    arc.start = *split;
     search(std::move(arc), splits + 1, idle_splits);
   }
 
  private:
   void narrow(Arc& arc, Sieve::Effort effort) {
-    const auto bands_of = [&](const Candidates& candidates) {
+    const auto keep_middles = [&](const auto& band_of) {
       bands_.clear();
-      for (const Index i : candidates.points) {
-        const Rough& point = points_[i];
-        const double first = cross(arc.start.rough, point).value;
-        const double last = cross(arc.end.rough, point).value;
-        bands_.push_back(
-            {{first - point.error, first + point.error}, {last - point.error, last + point.error}});
-      }
+      for (const Index i : arc.middle.points) bands_.push_back(band_of(i));
+      const Band median = sieve_.keep_middle(arc.middle, bands_, effort);
+      bands_.clear();
+      for (const Index i : arc.spread.points) bands_.push_back(distance(band_of(i), median));
+      sieve_.keep_middle(arc.spread, bands_, effort);
     };
-    bands_of(arc.middle);
-    const Band median = sieve_.keep_middle(arc.middle, bands_, effort);
-    bands_of(arc.spread);
-    for (Band& band : bands_) band = distance(band, median);
-    sieve_.keep_middle(arc.spread, bands_, effort);
+    if (arc.is_frameless) {
+      const Index base = any_of(arc.middle);
+      const AccurateHeights first(points_, arc.start, base, arc.spread.points);
+      const AccurateHeights last(points_, arc.end, base, arc.spread.points);
+      return keep_middles([&](Index i) { return Band{first(i), last(i)}; });
+    }
+    keep_middles([&](Index i) {
+      const Rough& point = points_[i];
+      const double first = cross(arc.start.rough, point).value;
+      const double last = cross(arc.end.rough, point).value;
+      return Band{{first - point.error, first + point.error},
+                  {last - point.error, last + point.error}};
+    });
+  }
+
+  Index any_of(const Candidates& candidates) {
+    return candidates.points[random_.below(candidates.points.size())];
+  }
+
+  // A view strictly inside the arc in which two candidates are level.
+  std::optional<Chord> any_crossing(const Arc& arc) {
+    for (std::size_t trial = 0; trial < 4 * arc.size(); ++trial) {
+      const Candidates& candidates = trial % 2 == 0 ? arc.middle : arc.spread;
+      const Index from = any_of(candidates);
+      const Chord chord = points_.between(from, any_of(candidates));
+      if (points_.turn(arc.start, chord) > 0 && points_.turn(chord, arc.end) > 0) return chord;
+    }
+    return std::nullopt;
   }
 
   void walk(Arc& arc) {
@@ -139,6 +202,7 @@ class Finder {
   std::vector<Breakpoint>& found_;
   std::vector<int> sides_;
   Sieve sieve_;
+  Random random_;
   std::vector<Band> bands_;
 };
 
@@ -147,6 +211,8 @@ class Finder {
 std::vector<Breakpoint> breakpoints(const Chords& points, std::span<const Index> weights) {
   const Index rows = std::reduce(weights.begin(), weights.end());
   const Candidates all{identity_order(weights.size()), (rows - 1) / 2, rows / 2};
+  const bool exceeds_frame =
+      std::ranges::any_of(all.points, [&](Index i) { return points[i].error == HUGE_VAL; });
   // Bounds over wider arcs would drop hardly a point.
   const std::size_t arcs = 2 * weights.size() <= kFewPoints ? 2 : 16;
   const auto boundary = [&](std::size_t i) {
@@ -159,7 +225,7 @@ std::vector<Breakpoint> breakpoints(const Chords& points, std::span<const Index>
   parallel_for(arcs, weights.size() < 200 ? arcs : 1, [&](std::size_t begin, std::size_t end) {
     Finder finder(points, weights, parts[begin]);
     for (std::size_t i = begin; i < end; ++i) {
-      finder.search({boundary(i), boundary(i + 1), all, all});
+      finder.search({boundary(i), boundary(i + 1), all, all, exceeds_frame});
       progress.advance();
     }
   });

@@ -71,13 +71,15 @@ void Chords::choose_axes() {
     }
   }
 
+  // An axis to a very distant point would make all coordinates underflow.
+  const double largest_area = best > 0 ? 1e30 * best : kLargest;
   y_axis_ = {x_axis_.first, 0};
   while (plane_.turn(x_axis_, y_axis_) == 0) ++y_axis_.second;
   best = HUGE_VAL;
   for (int trial = 0; trial < kTrials; ++trial) {
     const Pair axis{x_axis_.first, any_point()};
     const double area = std::abs(plane_.cross(x_axis_, axis));
-    if (area == 0) continue;
+    if (area == 0 || area > largest_area) continue;
     if (const double found = thickness(axis) / area; found < best) {
       best = found;
       y_axis_ = axis;
@@ -120,16 +122,24 @@ Rough Chords::locate(Ratio x, Ratio y) const {
   return in_frame(along_x, along_y);
 }
 
+auto Chords::cross_polynomial(const Chord& u, const Chord& v) const {
+  return [this, &u, &v](auto as) {
+    return along(plane_.x(), u, as) * along(plane_.y(), v, as) -
+           along(plane_.y(), u, as) * along(plane_.x(), v, as);
+  };
+}
+
+double Chords::accurate_cross(const Chord& u, const Chord& v) const {
+  return estimate(cross_polynomial(u, v), kAccuracy);
+}
+
 int Chords::exact_turn(Chord u, Chord v) const {
   if (u.second_weight == 0 && v.second_weight == 0 && u.first_weight * v.first_weight == 1) {
     if (u.first.first == v.first.second && u.first.second == v.first.first) return 0;
     if (u.first.first == v.first.first && u.first.second == v.first.second) return 0;
     return plane_.turn(u.first, v.first);
   }
-  return sign_of([&](auto as) {
-    return along(plane_.x(), u, as) * along(plane_.y(), v, as) -
-           along(plane_.y(), u, as) * along(plane_.x(), v, as);
-  });
+  return sign_of(cross_polynomial(u, v));
 }
 
 }  // namespace leadline::projection

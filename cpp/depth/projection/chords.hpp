@@ -48,9 +48,14 @@ class Chords {
   const Rough& operator[](Index point) const { return rough_[point]; }
   Rough locate(Ratio x, Ratio y) const;
 
-  // The vector with these coordinates in the frame: multiples of 2^-50 in [-1, 1].
+  // The vector with these coordinates in the frame. Its error suits those in [-1, 1].
   Chord direction(double x, double y) const {
     return {x_axis_, y_axis_, x * x_unit_, y * y_unit_, {x, y, kRelativeError}};
+  }
+
+  // The frame's origin is this point plus this vector.
+  std::pair<Index, Chord> origin() const {
+    return {x_axis_.first, direction(center_.x, center_.y)};
   }
 
   Chord between(Index from, Index to) const {
@@ -72,6 +77,9 @@ class Chords {
     return exact_turn(u, v);
   }
 
+  // An estimate of the cross product in the table's own axes, to a relative 2^-47.
+  double accurate_cross(const Chord& u, const Chord& v) const;
+
   // A coordinate in the table's own axes, as a polynomial.
   template <class As>
   static auto along(const Numbers& axis, const Chord& chord, As as) {
@@ -83,6 +91,7 @@ class Chords {
  private:
   static constexpr double kRelativeError = 0x1p-44;
 
+  auto cross_polynomial(const Chord& u, const Chord& v) const;
   void choose_axes();
   // The multiples of both axes that lead from their common start to the point.
   std::pair<double, double> coordinates(Ratio x, Ratio y) const;

@@ -33,6 +33,74 @@ struct Bound {
   }
 };
 
+// The signed outlyingness in the direction of one breakpoint. Results are exact values, rounded.
+class ExactScore {
+ public:
+  ExactScore(const Chords& points, const Breakpoint& breakpoint)
+      : x_(points.plane().x()),
+        y_(points.plane().y()),
+        run_(Chords::along(x_, breakpoint.view, kAs)),
+        rise_(Chords::along(y_, breakpoint.view, kAs)),
+        median_(half(height(breakpoint.middle.first) + height(breakpoint.middle.second))),
+        mad_(half(distance(breakpoint.spread.first) + distance(breakpoint.spread.second))) {}
+
+  double at(Ratio x, Ratio y) const {
+    if (x.is_double() && y.is_double()) {
+      return ratio(height(kAs(x.numerator), kAs(y.numerator)) - median_, mad_);
+    }
+    const Dyadic denominator = kAs(x.denominator) * kAs(y.denominator);
+    const Dyadic top =
+        height(kAs(x.numerator) * kAs(y.denominator), kAs(y.numerator) * kAs(x.denominator));
+    return ratio(top - median_ * denominator, mad_ * denominator);
+  }
+
+  double at(Index point, const Chord& step) const {
+    return ratio(height(point) + height(step) - median_, mad_);
+  }
+
+  double change_along(const Chord& step) const { return ratio(height(step), mad_); }
+
+ private:
+  static constexpr AsDyadic kAs{};
+
+  static Dyadic half(Dyadic value) { return {std::move(value.mantissa), value.exponent - 1}; }
+
+  static double ratio(const Dyadic& top, const Dyadic& bottom) {
+    if (top.mantissa.sign() == 0) return 0;
+    if (bottom.mantissa.sign() == 0) return HUGE_VAL;
+    return nearest_double(top.mantissa, bottom.mantissa, top.exponent - bottom.exponent);
+  }
+
+  Dyadic height(const Dyadic& x, const Dyadic& y) const { return run_ * y - rise_ * x; }
+  Dyadic height(Index point) const { return height(kAs(x_[point]), kAs(y_[point])); }
+  Dyadic height(const Chord& step) const {
+    return height(Chords::along(x_, step, kAs), Chords::along(y_, step, kAs));
+  }
+
+  Dyadic distance(Index point) const {
+    const Dyadic offset = height(point) - median_;
+    return offset.mantissa.sign() < 0 ? -offset : offset;
+  }
+
+  const Numbers& x_;
+  const Numbers& y_;
+  Dyadic run_;
+  Dyadic rise_;
+  Dyadic median_;
+  Dyadic mad_;
+};
+
+Bound accurate_bound_of(const Chords& points, const Breakpoint& breakpoint) {
+  checkpoint();
+  const ExactScore score(points, breakpoint);
+  const auto [point, step] = points.origin();
+  Bound bound{score.change_along(points.direction(1, 0)),
+              score.change_along(points.direction(0, 1)), score.at(point, step)};
+  bound.slope_slack = kRounding * bound.size() + 1e-150;
+  bound.constant_slack = kRounding * std::abs(bound.constant) + 1e-150;
+  return bound;
+}
+
 Bound bound_of(const Chords& points, const Breakpoint& breakpoint) {
   const Rough view = breakpoint.view.rough;
   const Rough median = 0.5 * (points[breakpoint.middle.first] + points[breakpoint.middle.second]);
@@ -41,12 +109,11 @@ Bound bound_of(const Chords& points, const Breakpoint& breakpoint) {
   const double mad = (std::abs(first.value) + std::abs(second.value)) / 2;
   // Bounds the relative error of 1 / mad, while it is small.
   const double doubt = (first.error + second.error) / mad + kRounding;
-  if (!(doubt < 0.25)) return {};
+  if (!(doubt < 0x1p-20)) return accurate_bound_of(points, breakpoint);
   const Bounded center = cross(view, median);
-  const Bound bound{-view.y / mad, view.x / mad, -center.value / mad,
-                    (2 * view.error + doubt * view.size()) / mad,
-                    (2 * center.error + doubt * std::abs(center.value)) / mad};
-  return bound.size() + bound.slope_slack + bound.constant_slack < 1e150 ? bound : Bound{};
+  return {-view.y / mad, view.x / mad, -center.value / mad,
+          (2 * view.error + doubt * view.size()) / mad,
+          (2 * center.error + doubt * std::abs(center.value)) / mad};
 }
 
 Bound enclose(std::span<const Bound> parts) {
@@ -73,8 +140,10 @@ class Envelope {
       : points_(Plane(sites.table[0].values, sites.table[1].values)),
         breakpoints_(breakpoints(points_, sites.weights)) {
     std::vector<Bound>& leaves = levels_.emplace_back(breakpoints_.size());
-    interruptible_for(leaves.size(),
-                      [&](std::size_t i) { leaves[i] = bound_of(points_, breakpoints_[i]); });
+    interruptible_for(leaves.size(), [&](std::size_t i) {
+      const Bound bound = bound_of(points_, breakpoints_[i]);
+      if (bound.size() + bound.slope_slack + bound.constant_slack < 1e150) leaves[i] = bound;
+    });
     while (levels_.back().size() > kBranches) {
       std::vector<Bound> parents((levels_.back().size() + kBranches - 1) / kBranches);
       for (std::size_t i = 0; i < parents.size(); ++i) {
@@ -133,36 +202,7 @@ class Envelope {
   }
 
   void settle(Search& search, std::size_t leaf) const {
-    const AsDyadic as;
-    const auto& [view, middle, spread] = breakpoints_[leaf];
-    const Numbers& xs = points_.plane().x();
-    const Numbers& ys = points_.plane().y();
-    const Dyadic run = Chords::along(xs, view, as);
-    const Dyadic rise = Chords::along(ys, view, as);
-    const auto height = [&](Index i) { return run * as(ys[i]) - rise * as(xs[i]); };
-    const Dyadic twice_median = height(middle.first) + height(middle.second);
-    const auto twice_distance = [&](Index i) {
-      const Dyadic own = height(i);
-      const Dyadic offset = own + own - twice_median;
-      return offset.mantissa.sign() < 0 ? -offset : offset;
-    };
-    Dyadic bottom = twice_distance(spread.first) + twice_distance(spread.second);
-    Dyadic top;
-    if (search.x.is_double() && search.y.is_double()) {
-      top = run * as(search.y.numerator) - rise * as(search.x.numerator);
-      top = top + top - twice_median;
-    } else {
-      const Dyadic denominator = as(search.x.denominator) * as(search.y.denominator);
-      top = run * as(search.y.numerator) * as(search.x.denominator) -
-            rise * as(search.x.numerator) * as(search.y.denominator);
-      top = top + top - twice_median * denominator;
-      bottom = bottom * denominator;
-    }
-    if (top.mantissa.sign() == 0) return;
-    const double value = bottom.mantissa.sign() == 0
-                             ? HUGE_VAL
-                             : nearest_double(abs(top.mantissa), bottom.mantissa,
-                                              top.exponent + 1 - bottom.exponent);
+    const double value = std::abs(ExactScore(points_, breakpoints_[leaf]).at(search.x, search.y));
     search.largest = std::max(search.largest, value);
     search.at_least = std::max(search.at_least, value);
   }
