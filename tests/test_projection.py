@@ -181,6 +181,12 @@ def test_constant_columns_change_nothing_but_rule_out_other_values(extra):
     assert ll.projection_depth(data, points=[0, 0] + [8] * extra).tolist() == [0]
 
 
+@pytest.mark.parametrize("adjusted", [False, True])
+def test_no_row_stands_out_among_fewer_rows_than_columns(adjusted):
+    scores = ll.outlyingness(np.random.default_rng(0).normal(size=(10, 50)), adjusted=adjusted)
+    assert scores.min() == ll.outlyingness_cutoff(scores) == np.inf
+
+
 def test_cutoff_of_equal_infinite_and_missing_scores():
     for score in np.linspace(0, 3, 50):
         assert score <= ll.outlyingness_cutoff([score, score, score, np.inf, np.nan]) < score + 1e-9

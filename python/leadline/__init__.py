@@ -12,8 +12,8 @@ from .depth.halfspace_bounds import (
     halfspace_depth_bounds,
 )
 from .depth.ham_sandwich import HamSandwichCut, ham_sandwich_cut
-from .depth.limited import local_halfspace_depth, local_simplicial_depth
 from .depth.level_regions import LevelRegion
+from .depth.limited import local_halfspace_depth, local_simplicial_depth
 from .depth.local import local_depth
 from .depth.mahalanobis import mahalanobis_depth
 from .depth.neighbors import depth_neighbors, neighborhood_region
@@ -99,9 +99,9 @@ __all__ = [
     "depth_contours",
     "depth_neighbors",
     "depth_region",
-    "elliptical_depth",
     "depth_weighted_estimates",
     "depth_weighted_regression",
+    "elliptical_depth",
     "halfspace_depth",
     "halfspace_depth_bounds",
     "ham_sandwich_cut",

@@ -196,6 +196,12 @@ std::vector<double> by_sampling(const Table& table, const Queries* queries,
   const Points given = queries ? whitening.apply(*queries) : Points(0, 0);
   const Points& points = queries ? given : rows;
   if (rows.dimension() == 0 || points.size() == 0) return Vector(points.size());
+  // Each facet of a simplex leaves no spread, and no point lies in them all. Floats would give
+  // noise.
+  if (rows.size() == rows.dimension() + 1 && rows.size() >= (options.is_adjusted ? 5 : 3)) {
+    Vector infinite(points.size(), HUGE_VAL);
+    return infinite;
+  }
 
   Sample sample(rows, options);
   const auto query_cost = static_cast<double>(sample.cost_of_query());
