@@ -3,12 +3,16 @@ import io
 import subprocess
 import sys
 from importlib import resources
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import leadline as ll
 from leadline.cli import main
+from leadline.cli.fit import METHODS
+from leadline.datasets import load_stars
+from leadline.depth.family import DEPTHS
 
 STARS = str(resources.files("leadline.datasets") / "stars_cyg.csv")
 CLEAN = "x,y\n1.5,1000.5\n2.5,1003\n4,-1020.25\n7,1011\n"
@@ -142,3 +146,67 @@ def test_an_unknown_column_lists_the_known_ones(run):
 def test_plots(command, tmp_path):
     assert main([*command, STARS, "--plot", str(tmp_path / "plot.svg")]) == 0
     assert "log.light" in (tmp_path / "plot.svg").read_text()
+
+
+@pytest.mark.parametrize("method", sorted(METHODS.keys() - {"mann-kendall"}))
+def test_every_method_resists_an_outlier(run, method, tmp_path):
+    noise = [0.01, -0.02, 0.03, 0, -0.01] * 4
+    rows = [f"{x},{90 if x == 9 else round(1 + 2 * x + e, 2)}" for x, e in enumerate(noise)]
+    options = ["--method", method, "--with-depth", "--plot", str(tmp_path / "fit.png")]
+    [row] = run("fit", "\n".join(["x,y", *rows]), "--x", "x", "--y", "y", *options)
+    assert float(row["slope"]) == pytest.approx(2, abs=0.01)
+    assert 0 < float(row["depth"]) < 1
+
+
+@pytest.mark.parametrize(
+    ("options", "name", "value"),
+    [
+        (["lms"], "objective", 0.26),
+        (["lad"], "objective", 96559 / 4400),
+        (["deepest"], "depth_count", 21),
+    ],
+)
+def test_known_fits_of_the_stars(run, options, name, value):
+    content = Path(STARS).read_text()
+    [row] = run("fit", content, "--x", "log.Te", "--y", "log.light", "--method", *options)
+    assert float(row[name]) == value
+
+
+def test_mann_kendall_and_options_of_other_methods(run):
+    options = ["--x", "x", "--y", "y", "--method", "mann-kendall"]
+    assert float(run("fit", CLEAN, *options)[0]["statistic"]) == 2
+    assert "takes no --quantile" in run("fit", CLEAN, *options, "--quantile", "0.3")
+
+
+def test_several_predictors_or_responses(run):
+    content = "a,b,c,d\n0,0,1,0\n1,0,3,5\n0,1,4,0\n2,3,14,10\n3,1,10,15\n"
+    [row] = run("fit", content, "--x", "a,b", "--y", "c", "--method", "lad")
+    assert (row["exact_slope_a"], row["exact_slope_b"]) == ("2", "3")
+    [row] = run("fit", content, "--x", "a,b", "--y", "c,d", "--method", "deepest")
+    assert (row["exact_slope_b_c"], row["exact_slope_a_d"]) == ("3", "5")
+
+
+@pytest.mark.parametrize("name", DEPTHS)
+def test_every_depth(run, name):
+    rows = run("depth", Path(STARS).read_text(), "--depth", name.replace("_", "-"))
+    expected = DEPTHS[name](load_stars().data)
+    assert [float(row["depth"]) for row in rows] == expected.tolist()
+
+
+@pytest.mark.parametrize(
+    ("file", "outliers"), [("stars_cyg.csv", {10, 19, 29, 33}), ("hbk.csv", set(range(14)))]
+)
+def test_outliers(run, file, outliers, tmp_path):
+    content = Path(STARS).with_name(file).read_text()
+    rows = run("outliers", content, "--plot", str(tmp_path / "outliers.png"))
+    flagged = {i for i, row in enumerate(rows) if row["outlier"] == "true"}
+    assert flagged == {
+        i for i, row in enumerate(rows) if float(row["score"]) > float(row["cutoff"])
+    }
+    assert outliers <= flagged
+    assert len(flagged) <= len(outliers) + 2
+
+
+def test_a_flat_bag_flags_nothing(run):
+    content = "x,y\n" + "".join(f"{x},0\n" for x in range(12)) + "3,1\n5,-1\n"
+    assert {row["outlier"] for row in run("outliers", content)} == {"false"}

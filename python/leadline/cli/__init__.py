@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Sequence
 from importlib import metadata
 
-from . import demo, depth, fit
+from . import demo, depth, fit, outliers
 from .output import remark
 
 
@@ -16,7 +16,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="leadline", description="Exact robust statistics.")
     parser.add_argument("--version", action="version", version=metadata.version("leadline"))
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in [demo, fit, depth]:
+    for module in [demo, fit, depth, outliers]:
         name = module.__name__.rpartition(".")[2]
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)

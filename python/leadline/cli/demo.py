@@ -7,6 +7,8 @@ import numpy as np
 
 from ..datasets import load_stars
 from ..depth.halfspace import halfspace_depth
+from ..regression.deepest import catline, deepest_regression
+from ..regression.lms import least_median_of_squares
 from ..regression.slopes import theil_sen
 from .output import save_plot
 
@@ -20,15 +22,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     stars = load_stars()
-    x, y = ({name: stars[name]} for name in stars.columns)
+    x, y = stars.data.T
     print(f"{len(stars.data)} stars of CYG OB1, from {stars.credit}: light against temperature.")
 
-    fits = {"Theil-Sen": theil_sen(x, y)}
+    fits = {
+        "Theil-Sen": theil_sen(x, y),
+        "least median of squares": least_median_of_squares(x, y),
+        "catline": catline(x, y),
+        "deepest line": deepest_regression(x, y),
+    }
+    pulled = np.polynomial.Polynomial.fit(x, y, deg=1).convert()
     print(f"\n{'line':<26}{'slope':>9}{'intercept':>11}  exact slope")
+    print(f"{'least squares':<26}{pulled.coef[1]:>9.4f}{pulled.coef[0]:>11.4f}")
     for name, fit in fits.items():
         print(f"{name:<26}{fit.slope:>9.4f}{fit.intercept:>11.4f}  {fit.exact.slope}")
 
-    depths = halfspace_depth(x | y)
+    depths = halfspace_depth(stars.data)
     least = f"{round(depths.min() * len(depths))}/{len(depths)}"
     print(f"\nThe shallowest rows, counted from 0, have halfspace depth {least}:")
     print(f"{'row':>5}", *(f"{name:>10}" for name in stars.columns))
@@ -39,7 +48,11 @@ def run(options: argparse.Namespace) -> None:
         from .. import plot
 
         left, right = figure.subplots(1, 2)
+        ends = np.array([x.min(), x.max()])
+        left.plot(ends, pulled(ends), "--", color="grey", label="least squares")
         plot.fits(fits, ax=left).set_title("Robust lines")
-        plot.depths(x | y, depths, ax=right).set_title("Halfspace depth")
+        plot.depths(stars.data, depths, ax=right).set_title("Halfspace depth")
+        for ax in (left, right):
+            ax.set(xlabel="log temperature", ylabel="log light", ylim=(3.3, 6.5))
 
     save_plot(options.plot, draw, panels=2)

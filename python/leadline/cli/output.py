@@ -4,13 +4,15 @@ import csv
 import math
 import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+    from .sheet import Sheet
 
 # What a spreadsheet would run. A signed number is no formula.
 FORMULA = re.compile(r"\s*(?:[=@]|[+\-](?![\d.,\s]*(?:[eE][+\-]?\d+)?(?:/\d+)?\Z))")
@@ -25,6 +27,11 @@ def write_table(names: Sequence[str], columns: Sequence[Iterable[Any]]) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(map(_as_cell, names))
     writer.writerows(zip(*(map(_as_cell, column) for column in columns), strict=True))
+
+
+def write_rows(sheet: "Sheet", added: Mapping[str, Iterable[Any]]) -> None:
+    """Each row as it was typed, and then its results."""
+    write_table([*sheet.names, *added], [*sheet.columns, *added.values()])
 
 
 def _as_cell(value: Any) -> Any:

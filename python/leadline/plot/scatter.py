@@ -1,10 +1,10 @@
-"""Rows coloured by a value."""
+"""A value for each row."""
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from .._input import Data, read_data
-from .canvas import axes_or_new, draw_rows, label_axes, marker_size, to_axis
+from .canvas import ACCENT, axes_or_new, draw_rows, label_axes, marker_size, to_axis
 
 
 def depths(data: Data, values: Data, *, ax: Axes | None = None) -> Axes:
@@ -31,4 +31,17 @@ def depths(data: Data, values: Data, *, ax: Axes | None = None) -> Axes:
         shown[0], shown[1], c=depth, s=size, linewidths=0, vmin=0, rasterized=len(table) > 5_000
     )
     ax.figure.colorbar(dots, ax=ax, label="depth")
+    return ax
+
+
+def scores(values: Data, cutoff: float, *, ax: Axes | None = None) -> Axes:
+    """Draw each row's outlier score against its position, and mark those above the cutoff."""
+    heights = np.asarray(values, float)
+    rows, is_above = np.arange(len(heights)), heights > cutoff
+    ax = axes_or_new(ax)
+    draw_rows(ax, rows[~is_above], heights[~is_above])
+    draw_rows(ax, rows[is_above], heights[is_above], color=ACCENT)
+    if np.isfinite(cutoff):
+        ax.axhline(cutoff, color=ACCENT, linestyle="--", linewidth=1)
+    ax.set(xlabel="row", ylabel="score")
     return ax

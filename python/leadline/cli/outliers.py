@@ -1,0 +1,66 @@
+"""Print each row with its outlier score, the cutoff, and whether it is past that."""
+
+import argparse
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..depth.bag import bagplot
+from ..depth.bagdistance import bagdistance, bagdistance_cutoff
+from ..depth.projection import outlyingness, outlyingness_cutoff
+from .output import remark, save_plot, write_rows
+from .sheet import add_file_arguments
+from .values import Values
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+SCORES: dict[str, Callable[..., Any]] = {
+    "bagdistance": bagdistance,
+    "outlyingness": outlyingness,
+    "adjusted-outlyingness": partial(outlyingness, adjusted=True),
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_file_arguments(parser)
+    parser.add_argument("--columns", metavar="A,B", help="default: all that hold numbers")
+    parser.add_argument(
+        "--score", choices=SCORES, help="default: bagdistance up to two columns, then outlyingness"
+    )
+    parser.add_argument("--cutoff", type=float, help="default: one that suits the score")
+
+
+def run(options: argparse.Namespace) -> None:
+    values = Values(options)
+    data = values.table(values.choose(options.columns))
+    name = options.score or ("bagdistance" if len(data) <= 2 else "outlyingness")
+    scores = SCORES[name](data)
+    cutoff = _cutoff(name, scores, len(data)) if options.cutoff is None else options.cutoff
+
+    def draw(figure: "Figure") -> None:
+        from ..plot.scatter import scores as draw_scores
+
+        axes = figure.subplots(1, panels, squeeze=False)[0]
+        draw_scores(scores, cutoff, ax=axes[-1]).set_ylabel(name)
+        if panels == 2:
+            bagplot(data).plot(axes[0])
+
+    panels = 2 if len(data) <= 2 else 1
+    save_plot(options.plot, draw, panels)
+    flags = [None if math.isnan(score) else score > cutoff for score in scores.tolist()]
+    write_rows(values.sheet, {"score": scores, "cutoff": [cutoff] * len(scores), "outlier": flags})
+
+
+def _cutoff(name: str, scores: NDArray[np.float64], columns: int) -> float:
+    if infinite := np.count_nonzero(np.isposinf(scores)):
+        remark(
+            f"{infinite} scores are infinite, since about half the rows share a value or a line; "
+            "no row is flagged unless you pass --cutoff"
+        )
+        return math.inf
+    return bagdistance_cutoff(columns) if name == "bagdistance" else outlyingness_cutoff(scores)
