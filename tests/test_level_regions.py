@@ -7,13 +7,6 @@ import pytest
 
 import leadline as ll
 from leadline import plot
-from leadline._input import read_data
-from leadline.depth.family import resolve_depth
-from leadline.depth.level_regions import level_region
-
-
-def region_of(data, *, depth, level=None, coverage=None):
-    return level_region(read_data(data, "raise"), resolve_depth(depth), level, coverage)
 
 
 def skewed(size=200, width=2):
@@ -24,7 +17,7 @@ def skewed(size=200, width=2):
 @pytest.mark.parametrize(("width", "accuracy"), [(1, 1e-6), (2, 1e-4), (3, 0.02), (4, 0.08)])
 def test_a_mahalanobis_region_is_its_ellipsoid(width, accuracy):
     data = skewed(width=width)
-    region = region_of(data, depth="mahalanobis", level=0.2)
+    region = ll.depth_region(data, depth="mahalanobis", level=0.2)
     ball = 2**width * math.pi ** (width / 2) / math.gamma(width / 2 + 1)
     volume = ball * np.linalg.det(np.atleast_2d(np.cov(data.T))) ** 0.5
     assert region.volume == pytest.approx(volume, rel=accuracy)
@@ -40,7 +33,7 @@ def test_a_mahalanobis_region_is_its_ellipsoid(width, accuracy):
 @pytest.mark.parametrize("coverage", [0.01, 0.5, 1])
 def test_coverage_holds_that_share_of_the_rows(depth, coverage):
     data = skewed(100) * [1e-200, 1e150]
-    region = pickle.loads(pickle.dumps(region_of(data, depth=depth, coverage=coverage)))
+    region = pickle.loads(pickle.dumps(ll.depth_region(data, depth=depth, coverage=coverage)))
     assert region.contains(data).sum() == 100 * coverage
     assert region.contains(region.vertices).all()
     x, y = ((region.vertices - region.centroid) / [1e-200, 1e150]).T
@@ -50,13 +43,13 @@ def test_coverage_holds_that_share_of_the_rows(depth, coverage):
 def test_a_level_may_pass_every_row_or_every_point():
     data = skewed(20)
     top = ll.projection_depth(data).max()
-    assert region_of(data, depth="projection", level=top * 1.01).volume > 0
-    empty = region_of(data, depth="projection", level=1)
+    assert ll.depth_region(data, depth="projection", level=top * 1.01).volume > 0
+    empty = ll.depth_region(data, depth="projection", level=1)
     assert (empty.is_empty, empty.volume, empty.dimension) == (True, 0, -1)
 
 
 def test_a_region_without_spread_is_a_point():
-    region = region_of([[1, 1]] * 5 + [[0, 3], [4, 2]], depth="projection", coverage=0.5)
+    region = ll.depth_region([[1, 1]] * 5 + [[0, 3], [4, 2]], depth="projection", coverage=0.5)
     assert (region.vertices.tolist(), region.dimension, region.volume) == ([[1, 1]], 0, 0)
 
 
@@ -69,15 +62,20 @@ def test_a_region_without_spread_is_a_point():
     ],
 )
 def test_contains_works_where_no_outline_is_traced(data, depth, cause):
-    region = region_of(data, depth=depth, coverage=1)
+    region = ll.depth_region(data, depth=depth, coverage=1)
     assert region.contains(data).all()
     with pytest.raises(ValueError, match=cause):
         _ = region.vertices
 
 
+def test_only_halfspace_depth_counts_rows():
+    with pytest.raises(TypeError, match="halfspace depth alone"):
+        ll.depth_region(skewed(), depth="spatial", depth_count=3)
+
+
 def test_contours_follow_their_level(ax):
     data = skewed()
-    region = region_of(data, depth="projection", level=0.3)
+    region = ll.depth_region(data, depth="projection", level=0.3)
     (path,) = region.plot(ax).collections[0].get_paths()
     np.testing.assert_allclose(ll.projection_depth(data, points=path.vertices), 0.3, atol=0.01)
 

@@ -195,16 +195,12 @@ class LevelRegion:
 
 
 def level_region(
-    table: Table, function: Depth, level: float | None, coverage: float | None
+    table: Table, function: Depth, level: float | None, rows: int | None
 ) -> LevelRegion:
-    """`depth_region` for a depth other than halfspace."""
-    table = table.copy()
-    if coverage is not None:
-        share = check_share("coverage", coverage, one=True)
+    """The region of a level, or the smallest with so many rows. Keeps the table."""
+    if rows is not None:
         depths = function(table)
-        shares = np.arange(1, len(table) + 1) / len(table)
-        least = float(np.sort(depths)[::-1][np.searchsorted(shares, share)])
-        return LevelRegion(least, function, table, depths)
+        return LevelRegion(float(np.sort(depths)[-rows]), function, table, depths)
     if level is None:
         raise TypeError("depth_count is for halfspace depth alone; give level or coverage")
     return LevelRegion(check_share("level", level, one=True), function, table, function(table))

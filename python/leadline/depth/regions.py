@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from .._input import Data, NanPolicy, Table, check_count, check_share, read_data, read_points
 from .._job import Job
 from .._rounding import nearest_float
+from .family import DepthLike, resolve_depth
+from .level_regions import LevelRegion, level_region
 from .polygon import Polygon
 from .polytope import Polytope
 from .shape import ExactPoint, Shape
@@ -170,22 +172,25 @@ class TukeyMedian:
 def depth_region(
     data: Data,
     *,
+    depth: DepthLike = "halfspace",
     depth_count: int | None = None,
     level: float | None = None,
     coverage: float | None = None,
     nan_policy: NanPolicy = "raise",
     workers: int = -1,
     progress: bool = True,
-) -> DepthRegion:
-    """The points of at least some halfspace depth, exactly. Past the greatest depth it is empty.
+) -> DepthRegion | LevelRegion:
+    """The points of at least some depth. Past the greatest depth it is empty.
 
     Parameters
     ----------
     data : (n, d) table, or n values
+    depth : name, or function ``f(data, points=...)``
+        "halfspace" gives an exact `DepthRegion`, and any other depth a `LevelRegion`.
     depth_count : int, optional
-        The depth as a number of rows. 1 gives the convex hull.
+        The halfspace depth as a number of rows. 1 gives the convex hull.
     level : float in (0, 1], optional
-        The depth as a share of the rows.
+        The depth. For halfspace depth, that is a share of the rows.
     coverage : float in (0, 1], optional
         Asks for the smallest region that holds at least this share of the rows.
 
@@ -207,10 +212,14 @@ def depth_region(
     if [depth_count, level, coverage].count(None) != 2:
         raise TypeError("give exactly one of depth_count, level and coverage")
     table = read_data(data, nan_policy)
-    shapes, size = shapes_for(table), len(table)
+    size = len(table)
+    rows = None if coverage is None else rows_for(check_share("coverage", coverage, one=True), size)
+    function = resolve_depth(depth, workers=workers, progress=progress)
+    if function.name != "halfspace":
+        return level_region(table.copy(), function, level, rows)
+    shapes = shapes_for(table)
     with Job(workers, progress) as job:
-        if coverage is not None:
-            rows = rows_for(check_share("coverage", coverage, one=True), size)
+        if rows is not None:
             return DepthRegion._from_shape(shapes.holding(table.copy(), rows, job))
         if level is not None:
             depth_count = rows_for(check_share("level", level, one=True), size)
