@@ -86,7 +86,8 @@ struct Sample {
 
 // How far two orders of the same lines can be read, while at most `limit` lines have been seen.
 template <class Iterator>
-std::size_t common_depth(Iterator first, Iterator second, std::size_t size, std::size_t limit) {
+std::size_t common_depth(const Iterator& first, const Iterator& second, std::size_t size,
+                         std::size_t limit) {
   std::vector<bool> is_seen(size);
   std::size_t seen = 0;
   for (std::size_t depth = 0;; ++depth) {

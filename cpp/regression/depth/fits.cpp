@@ -133,7 +133,7 @@ SpaceCatline catline_in_space(const Observations& rows) {
   if (responses == 1) return {{start, depth.lightest(start).count}, is_balanced};
 
   const auto reach = [&](const Objective& objective, const Flat& from, Index goal, double budget) {
-    const CountedFlat climbed = climb(rows, objective, from, goal);
+    CountedFlat climbed = climb(rows, objective, from, goal);
     if (climbed.count >= goal) return climbed;
     const BoundedFlat settled{settle_on_rows(rows, objective, climbed), goal};
     return CountedFlat(search_flats(rows, objective, settled, budget));

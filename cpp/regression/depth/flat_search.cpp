@@ -5,6 +5,7 @@
 #include <limits>
 #include <optional>
 #include <span>
+#include <tuple>
 #include <utility>
 
 #include "geometry/cone.hpp"
@@ -177,7 +178,9 @@ class FlatSearch {
       if (most <= best_.count + *open_rows) *kept++ = {entry, most};
     }
     known.candidates.erase(kept, known.candidates.end());
-    std::ranges::stable_sort(known.candidates, {}, &Candidate::most);
+    std::ranges::sort(known.candidates, {}, [](const Candidate& candidate) {
+      return std::tuple(candidate.most, candidate.entry.direction, candidate.entry.split);
+    });
     return true;
   }
 
