@@ -210,3 +210,21 @@ def test_outliers(run, file, outliers, tmp_path):
 def test_a_flat_bag_flags_nothing(run):
     content = "x,y\n" + "".join(f"{x},0\n" for x in range(12)) + "3,1\n5,-1\n"
     assert {row["outlier"] for row in run("outliers", content)} == {"false"}
+
+
+def test_curves(run, tmp_path):
+    curves = np.random.default_rng(0).normal(size=(60, 50)).round(3)
+    curves[7, 20:23] += 12
+    days = np.datetime64("2020-01-01") + np.arange(50)
+    rows = [["id", *days], *([100 + i, *curve] for i, curve in enumerate(curves))]
+    content = "\n".join(",".join(map(str, row)) for row in rows)
+    found = run("outliers", content, "--curves", "--plot", str(tmp_path / "curves.png"))
+    [row] = [row for row in found if row["outlier"] == "true"]
+    assert (row["id"], row["kind"], row["start"][:10]) == ("107", "isolated", "2020-01-21")
+
+
+def test_curves_of_octane(run, shared_data):
+    found = run("outliers", (shared_data / "octane.csv").read_bytes(), "--curves")
+    assert {25, 26, 36, 37, 38, 39} <= {
+        i for i, row in enumerate(found, 1) if row["outlier"] == "true"
+    }

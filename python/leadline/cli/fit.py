@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._input.columns import SECONDS
+from ..depth.weighted import depth_weighted_regression
 from ..regression.deepest import catline, deepest_regression
 from ..regression.fit_depth import regression_depth
 from ..regression.lad import least_absolute_deviations
@@ -37,6 +38,7 @@ METHODS: dict[str, Callable[..., Any]] = {
     "bisquare": partial(m_estimate, loss="bisquare"),
     "catline": catline,
     "deepest": deepest_regression,
+    "depth-weighted": depth_weighted_regression,
 }
 
 # Each goes to the keyword of the same name, in the methods that have it.

@@ -79,6 +79,13 @@ class Values:
             remark(f"skipped {sum(gaps)} of the rows, which lack {self.sheet.names[j]!r}")
         return np.ma.array(values, object, mask=gaps)
 
+    def header_value(self, j: int) -> int | float | dt.datetime | None:
+        name = self.sheet.names[j]
+        try:
+            return self._parse(name, is_numeric=is_number(name))
+        except ValueError as problem:
+            raise ValueError(f"in the header, {name!r} {problem}") from None
+
     def _plain_floats(self, cells: list[str]) -> NDArray[np.float64] | None:
         """The quick way, for a column with nothing but what doubles hold."""
         if self._decimal_mark != "." or "_" in "".join(cells):
