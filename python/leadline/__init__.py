@@ -1,5 +1,8 @@
 """Exact robust statistics from computational geometry."""
 
+import importlib
+from typing import TYPE_CHECKING
+
 from .depth.bag import Bagplot, bagplot
 from .depth.bagdistance import bagdistance, bagdistance_cutoff
 from .depth.centerpoint import Centerpoint, centerpoint
@@ -134,3 +137,11 @@ __all__ = [
     "triangle_depth",
     "tukey_median",
 ]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Subpackages load on first use, since some need SciPy, scikit-learn or matplotlib."""
+        if name in ("arrangements", "datasets", "estimators", "functional", "kernel", "plot"):
+            return importlib.import_module(f".{name}", __name__)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
