@@ -1,5 +1,4 @@
 import pickle
-from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -12,8 +11,11 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import leadline as ll
-from leadline.estimators import DDClassifier, DepthTransformer, MaxDepthClassifier, alpha
+from leadline._job import Job
+from leadline.estimators import DDClassifier, DepthTransformer, MaxDepthClassifier
+from leadline.estimators.alpha import Separator
 from leadline.plot.dd import dd_plot
+from oracles.alpha import best_lead
 
 IRIS, SPECIES = load_iris(return_X_y=True)
 MOONS, SIDES = make_moons(200, noise=0.15, random_state=0)
@@ -32,41 +34,33 @@ def test_scikit_learn_conventions(estimator, check):
     check(estimator)
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_a_split_is_the_best_line_through_the_origin(seed):
-    rng = np.random.default_rng(seed)
-    x, y, signs = rng.integers([-3, 0, -1], [4, 4, 2], (rng.integers(2, 15), 3)).T
-    cuts = [Fraction(2 * i + 1, 26) for i in range(-52, 52)]
-    sides = [np.sign(x - cut * y).astype(int) for cut in cuts]
-    leads = [abs(side @ signs) for side in sides if {-1, 1} <= {*side[signs != 0]}]
-    (lead,), (normal,) = alpha._best_lines(x[None], y[None], signs[None], *np.zeros((3, 1), int))
-    assert lead == max(leads, default=-1)
-    assert lead < 0 or np.sign(normal @ [x, y]) @ signs == lead
+@pytest.mark.parametrize("rows", [2, 5, 30, 300])
+@pytest.mark.parametrize("levels", [2, 5, 60])
+def test_degree_one_is_the_best_line_through_the_origin(rows, levels):
+    rng = np.random.default_rng(0)
+    for _ in range(15):
+        a, b = rng.integers(levels, size=(2, rows))
+        is_second = rng.normal(b - a, levels * rng.exponential()) > rng.normal(0, levels)
+        depths = np.column_stack([a, b]) / 64
+        sides = np.sign(Separator.of(depths, is_second, 1, Job())(depths))
+        assert sides @ np.where(is_second, 1, -1) == best_lead(a, b, is_second)
 
 
-def test_the_degree_follows_the_boundary(monkeypatch):
-    depths = np.random.default_rng(0).random((400, 2))
+def test_the_degree_follows_the_boundary():
+    depths = np.random.default_rng(0).random((1200, 2))
     a, b = depths.T
-    assert alpha.Separator.of(depths, b > 0.7 * a, None).degree == 1
+    assert Separator.of(depths, b > 0.7 * a, None, Job()).degree == 1
     is_second = b > 0.3 * a + 3 * a**3
-    curved, straight = (alpha.Separator.of(depths, is_second, degree) for degree in (None, 1))
+    curved, straight = (Separator.of(depths, is_second, degree, Job(1)) for degree in (None, 1))
     errors = [np.mean((rule(depths) > 0) != is_second) for rule in (curved, straight)]
     assert errors[0] < 0.02 < 0.05 < errors[1]
-    monkeypatch.setattr(alpha, "KEYS_AT_ONCE", 1)
-    again = alpha.Separator.of(depths[::-1], is_second[::-1], None)
-    assert np.array_equal(again.weights, curved.weights)
+    assert Separator.of(depths[::-1], is_second[::-1], None, Job(3)).weights == curved.weights
 
 
 @pytest.mark.parametrize("classifier", CLASSIFIERS)
-@pytest.mark.parametrize("load", [load_iris, load_wine])
+@pytest.mark.parametrize("load", [load_iris, load_wine, load_breast_cancer])
 def test_defaults_are_accurate(classifier, load):
-    assert cross_val_score(classifier(), *load(return_X_y=True)).mean() > 0.88
-
-
-def test_the_dd_rule_allows_for_unequal_spreads_in_thirty_features():
-    x, y = load_breast_cancer(return_X_y=True)
-    learned, plain = (cross_val_score(classifier(), x, y).mean() for classifier in CLASSIFIERS)
-    assert learned > 0.93 > plain > 0.8
+    assert cross_val_score(classifier(), *load(return_X_y=True)).mean() > 0.93
 
 
 @pytest.mark.parametrize(

@@ -16,9 +16,10 @@ from .._job import Job
 from ..depth.family import Depth, DepthLike, resolve_depth
 from ..depth.local import local_depth
 from ..depth.scatter import Floats
-from .metric import WithinClasses, class_means, shrunk_mahalanobis_depth
+from .metric import WithinClasses, class_means, common_mahalanobis_depth, shrunk_mahalanobis_depth
 
 NEED_VOLUME = {
+    "elliptical",
     "halfspace",
     "mahalanobis",
     "majority",
@@ -26,7 +27,7 @@ NEED_VOLUME = {
     "simplicial",
     "skew_adjusted_projection",
 }
-"""These say nothing about points outside the flat that the rows span."""
+"""These need rows that span the space, or they say nothing about most points."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,12 +42,20 @@ class Classes:
 
     @classmethod
     def of(
-        cls, rows: NDArray[Any], y: NDArray[Any], depth: DepthLike, workers: int, progress: bool
+        cls,
+        rows: NDArray[Any],
+        y: NDArray[Any],
+        depth: DepthLike,
+        workers: int,
+        progress: bool,
+        *,
+        in_space: DepthLike = shrunk_mahalanobis_depth,
     ) -> Self:
+        """`in_space` is what "auto" means where it does not mean halfspace depth."""
         names, labels, sizes = np.unique(y, return_inverse=True, return_counts=True)
         width = rows.shape[1]
         if isinstance(depth, str) and depth == "auto":
-            depth = "halfspace" if width <= 2 and sizes.min() > width else shrunk_mahalanobis_depth
+            depth = "halfspace" if width <= 2 and sizes.min() > width else in_space
         Job(workers)
         options: dict[str, Any] = {"workers": workers, "progress": progress}
         classes = cls(rows, labels, names, resolve_depth(depth, **options), options)
@@ -84,6 +93,17 @@ class Classes:
         products = np.einsum("ij,kj->ik", self._metric(points), means)
         return np.asarray(products - (means**2).sum(axis=1) / 2)
 
+    def leaders(
+        self, scores: NDArray[Any], points: NDArray[Any], priors: Floats | float = 1
+    ) -> NDArray[np.intp]:
+        """For each point the class with the highest score, and among equals the nearest."""
+        is_best = scores == scores.max(axis=1, keepdims=True)
+        best = np.asarray(is_best.argmax(axis=1))
+        if (tied := is_best.sum(axis=1) > 1).any():
+            nearness = self.nearness(points[tied]) + np.log(priors)
+            best[tied] = np.where(is_best[tied], nearness, -np.inf).argmax(axis=1)
+        return best
+
     def _in_each(self, depth: Depth, points: NDArray[Any], among: Any) -> Floats:
         queries = read_points(self._mapped(points), self._table, "raise", argument="X")
         columns = []
@@ -99,7 +119,8 @@ class Classes:
         return "X" if len(self.names) == 1 else f"class {self.names.tolist()[label]!r}"
 
     def _mapped(self, points: NDArray[Any]) -> NDArray[Any]:
-        return self._metric(points) if self.depth.function is shrunk_mahalanobis_depth else points
+        is_mapped = self.depth.function in (common_mahalanobis_depth, shrunk_mahalanobis_depth)
+        return self._metric(points) if is_mapped else points
 
     @cached_property
     def _table(self) -> Table:
@@ -121,21 +142,15 @@ class DepthClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     workers: int
     progress: bool
 
-    def _read_classes(self, X: Data, y: Data) -> Classes:
+    def _read_classes(self, X: Data, y: Data, **options: Any) -> Classes:
         rows, y = validate_data(self, X, y, copy=True)
         check_classification_targets(y)
         if (y == y[0]).all():
             raise ValueError("y must have at least 2 classes, but has one class")
-        return Classes.of(rows, y, self.depth, self.workers, self.progress)
+        return Classes.of(rows, y, self.depth, self.workers, self.progress, **options)
 
 
 def read_rows(estimator: BaseEstimator, X: Data) -> NDArray[Any]:
     """New rows for a fitted estimator, in their own type, on which their exact meaning depends."""
     check_is_fitted(estimator)
     return np.asarray(validate_data(estimator, X, reset=False))
-
-
-def leaders(scores: NDArray[Any], nearness: Floats) -> NDArray[np.intp]:
-    """For each row the class with the highest score, and among equals the nearest."""
-    is_best = scores == scores.max(axis=1, keepdims=True)
-    return np.asarray(np.where(is_best, nearness, -np.inf).argmax(axis=1))

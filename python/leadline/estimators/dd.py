@@ -11,10 +11,11 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from .._input import Data, check_count
+from .._job import Job
 from ..depth.family import DepthLike
 from ..depth.scatter import Floats
 from .alpha import MAX_DEGREE, Separator
-from .classes import DepthClassifier, leaders, read_rows
+from .classes import DepthClassifier, read_rows
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -27,7 +28,12 @@ class DepthRule:
     """
 
     def __init__(
-        self, depths: Floats, labels: NDArray[np.intp], classifier: Any, degree: int | None
+        self,
+        depths: Floats,
+        labels: NDArray[np.intp],
+        classifier: Any,
+        degree: int | None,
+        workers: int = -1,
     ) -> None:
         if degree is not None:
             degree = check_count("degree", degree, 1, MAX_DEGREE)
@@ -40,9 +46,11 @@ class DepthRule:
             return
         if depths.min() < 0:
             raise ValueError(f"depth must not be negative, but returned {depths.min()}")
+        job = Job(workers, progress=False)
         for a, b in combinations(range(depths.shape[1]), 2):
             rows = (labels == a) | (labels == b)
-            self.separators[a, b] = Separator.of(depths[rows][:, [a, b]], labels[rows] == b, degree)
+            pair = depths[rows][:, [a, b]]
+            self.separators[a, b] = Separator.of(pair, labels[rows] == b, degree, job)
 
     def votes(self, depths: Floats) -> NDArray[np.intp]:
         """By point and class. An outsider, of depth 0 in every class, gets none."""
@@ -108,7 +116,7 @@ class DDClassifier(DepthClassifier):
         """Find the depths of the rows, and a rule that separates them."""
         classes = self._read_classes(X, y)
         depths = classes.depths(classes.rows)
-        self._rule = DepthRule(depths, classes.labels, self.classifier, self.degree)
+        self._rule = DepthRule(depths, classes.labels, self.classifier, self.degree, self.workers)
         self._classes, self.classes_, self.depths_ = classes, classes.names, depths
         self.classifier_ = self._rule.classifier
         names = classes.names.tolist()
@@ -127,7 +135,7 @@ class DDClassifier(DepthClassifier):
         """The class of each row."""
         points = read_rows(self, X)
         votes = self._rule.votes(self._classes.depths(points))
-        return np.asarray(self.classes_[leaders(votes, self._classes.nearness(points))])
+        return np.asarray(self.classes_[self._classes.leaders(votes, points)])
 
     @available_if(lambda self: hasattr(self.classifier, "predict_proba"))  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Data) -> Floats:

@@ -10,7 +10,8 @@ from .._input import Data, check_choice
 from ..depth.family import DepthLike
 from ..depth.local import check_betas
 from ..depth.scatter import Floats
-from .classes import Classes, DepthClassifier, leaders, read_rows
+from .classes import Classes, DepthClassifier, read_rows
+from .metric import common_mahalanobis_depth
 
 BETAS = (1.0, 0.8, 0.6, 0.4, 0.3, 0.2, 0.1, 0.05)
 FOLDS = 5
@@ -26,7 +27,9 @@ class MaxDepthClassifier(DepthClassifier):
     Parameters
     ----------
     depth : "auto", a name, or a function ``f(data, points=...)``
-        As in `DDClassifier`.
+        "auto" is exact halfspace depth for one or two features. For more it is Mahalanobis depth
+        with the shrunk scatter within the classes, since with a scatter each, the widest class
+        would take too many points.
     beta : float in (0, 1], a sequence of them, or "cv"
         The locality of `leadline.local_depth`; 1 is the global depth. From a sequence, 5-fold
         cross-validation on up to 500 rows picks the one with the fewest errors, and among equals
@@ -64,7 +67,7 @@ class MaxDepthClassifier(DepthClassifier):
 
     def fit(self, X: Data, y: Data) -> Self:
         """Keep the rows, and choose β."""
-        classes = self._read_classes(X, y)
+        classes = self._read_classes(X, y, in_space=common_mahalanobis_depth)
         priors = _read_priors(self.priors, np.bincount(classes.labels))
         betas = _candidates(self.beta, classes)
         errors = _cross_validate(classes, betas, priors) if len(betas) > 1 else {}
@@ -83,13 +86,15 @@ class MaxDepthClassifier(DepthClassifier):
         """The class of each row."""
         points = read_rows(self, X)
         depths = self._classes.local_depths(points, [self.beta_])[:, :, 0]
-        best = _deepest(depths, self._classes.nearness(points), self.priors_)
+        best = _deepest(self._classes, points, depths, self.priors_)
         return np.asarray(self.classes_[best])
 
 
-def _deepest(depths: Floats, nearness: Floats, priors: Floats) -> NDArray[np.intp]:
+def _deepest(
+    classes: Classes, points: NDArray[Any], depths: Floats, priors: Floats
+) -> NDArray[np.intp]:
     # Equal priors become exactly 1, and so keep ties.
-    return leaders(depths * (priors / priors.max()), nearness + np.log(priors))
+    return classes.leaders(depths * (priors / priors.max()), points, priors)
 
 
 def _read_priors(priors: Any, sizes: NDArray[np.intp]) -> Floats:
@@ -121,9 +126,6 @@ def _cross_validate(classes: Classes, betas: list[float], priors: Floats) -> dic
     for fold in range(min(FOLDS, len(ranks))):
         is_held_out = ranks % FOLDS == fold
         points, truth = (part[is_held_out & is_asked] for part in (classes.rows, classes.labels))
-        depths, nearness = (
-            classes.local_depths(points, betas, ~is_held_out),
-            classes.nearness(points),
-        )
-        misses.append([_deepest(at, nearness, priors) != truth for at in depths.transpose(2, 0, 1)])
+        by_beta = classes.local_depths(points, betas, ~is_held_out).transpose(2, 0, 1)
+        misses.append([_deepest(classes, points, depths, priors) != truth for depths in by_beta])
     return dict(zip(betas, np.hstack(misses).mean(axis=1).tolist(), strict=True))

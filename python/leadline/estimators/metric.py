@@ -42,10 +42,18 @@ def class_means(rows: Floats, labels: NDArray[np.intp]) -> Floats:
     return np.array([rows[labels == label].mean(axis=0) for label in range(labels.max() + 1)])
 
 
+def common_mahalanobis_depth(data: Floats, *, points: Floats) -> Floats:
+    """For rows that `WithinClasses` has mapped: all classes have the common scatter."""
+    return _depth_at(points - data.mean(axis=0))
+
+
 def shrunk_mahalanobis_depth(data: Floats, *, points: Floats) -> Floats:
     """For rows that `WithinClasses` has mapped, so that shrinking is toward the common scatter."""
     mean = data.mean(axis=0)
-    offsets = (points - mean) @ _whitening(data - mean)
+    return _depth_at((points - mean) @ _whitening(data - mean))
+
+
+def _depth_at(offsets: Floats) -> Floats:
     return np.asarray(1 / (1 + np.einsum("ij,ij->i", offsets, offsets)))
 
 
