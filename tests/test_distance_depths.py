@@ -69,6 +69,15 @@ def test_pairs_over_many_tiles_and_blocks(reach):
         assert lenses[row] == np.mean(2 * product <= np.minimum(r, s))
 
 
+@pytest.mark.parametrize("shape", SHAPES)
+def test_discs_agree_with_balls(shape):
+    data = SHAPES[shape](np.random.default_rng(0), 300, 2)
+    lifted = np.column_stack([data, np.zeros(len(data), data.dtype)])
+    np.testing.assert_array_equal(
+        ll.spherical_depth(data, points=data[:5]), ll.spherical_depth(lifted, points=lifted[:5])
+    )
+
+
 def test_spatial_depth_in_a_distant_cluster():
     data = np.random.default_rng(0).normal(size=(300, 3))
     data[:100] += 1e9

@@ -95,5 +95,7 @@ def test_refusals(depth):
         depth(data)
     with pytest.raises(ValueError, match=r"rows for a .* in 8 dimensions, not 5"):
         depth(data[:5])
+    with pytest.raises(ValueError, match="at most 100 columns"):
+        depth(data.T)
     with pytest.raises(ValueError, match="n_samples must be from 1"):
         depth(data, n_samples=0)

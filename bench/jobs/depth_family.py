@@ -2,8 +2,12 @@
 
 The points are the first m rows, each moved a little: at a row the peers' conventions differ from
 ours, since their balls and lenses are open. Spatial depth is whitened, as the peers' is by default.
+In the plane the peers return values outside [0, 1] at this size, so ours are verified by angles.
 """
 
+from math import comb, isclose
+
+import numpy as np
 from numpy.random import Generator
 
 from bench.calls import Call
@@ -18,6 +22,15 @@ from bench.targets import Megabytes, Speedup
 def near_rows(rng: Generator, n: int, d: int, m: int, shape: Shape) -> Arrays:
     data = shape(rng, n, d)
     return {"data": data, "points": rng.normal(data[:m], 0.01)}
+
+
+def count_by_angles(arrays: Arrays, index: int, depth: float) -> bool:
+    """A triangle misses the point if two corners follow the third within half a turn."""
+    x, y = (arrays["data"] - arrays["points"][index]).T
+    angles = np.sort(np.arctan2(y, x))
+    ends = np.searchsorted(np.append(angles, angles + 2 * np.pi), angles + np.pi)
+    missing = sum(comb(int(end) - i - 1, 2) for i, end in enumerate(ends))
+    return isclose(depth, 1 - missing / comb(len(angles), 3), abs_tol=1e-13)
 
 
 def ours(name: str, options: str = "") -> Call:
@@ -48,6 +61,7 @@ JOBS = [
             near_rows(n=10**4, d=2, m=10**3, shape=shape),
             ours("simplicial"),
             [Speedup([peer.sampled(200) for peer in SIMPLICIAL], CLOSE, at_least=5)],
+            count_by_angles,
         )
         for shape in (normal, heavy_tailed, clustered)
     ),

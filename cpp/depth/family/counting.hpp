@@ -1,4 +1,4 @@
-// What the counts of triangles and of tetrahedra share.
+// What the counts by radial order share.
 #pragma once
 
 #include <algorithm>

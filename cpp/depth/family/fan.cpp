@@ -4,9 +4,33 @@
 #include <bit>
 #include <cmath>
 
+#include "geometry/radial_order.hpp"
+#include "support/job.hpp"
 #include "support/sorting.hpp"
 
 namespace leadline::family {
+
+Fan::ExactSweep Fan::sweep_of(std::function<Direction(Index)> exact) {
+  return [exact = std::move(exact)](std::span<Index> run, const OnLine& on_line) {
+    Numbers x;
+    Numbers y;
+    for (const Index i : run) {
+      checkpoint();
+      const Direction vector = exact(i);
+      const int exponent = -std::max(vector[0].bit_width(), vector[1].bit_width());
+      x.push_back(Dyadic{vector[0], exponent});
+      y.push_back(Dyadic{vector[1], exponent});
+    }
+    const Plane vectors(std::move(x), std::move(y));
+    std::vector<Index> order = identity_order(run.size());
+    std::vector<Index> members;
+    RadialOrder(vectors, {}, {}).sweep(order, [&](std::span<Index> line) {
+      members.clear();
+      for (const Index position : line) members.push_back(run[position]);
+      on_line(members);
+    });
+  };
+}
 
 int Fan::shift_for(std::size_t size) {
   return std::max(static_cast<int>(std::bit_width(size)) + 1, 20);

@@ -8,9 +8,11 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "depth/family/kernels.hpp"
+#include "geometry/vectors.hpp"
 
 namespace leadline::family {
 
@@ -19,6 +21,9 @@ class Fan {
   using OnLine = std::function<void(std::span<Index>)>;
   // Does what RadialOrder::sweep does.
   using ExactSweep = std::function<void(std::span<Index>, const OnLine&)>;
+
+  // One for vectors that are known as integers.
+  static ExactSweep sweep_of(std::function<Direction(Index)> exact);
 
   // Whether keys alone tell apart all lines of `size` whole vectors with |x| + |y| <= length.
   static bool separates(std::size_t size, double length);
@@ -31,18 +36,31 @@ class Fan {
   // tally(vector) over each of its two rays, wherever it meets a vector.
   template <class Tally, class Visit>
   void for_each_line(Tally tally, Visit visit) const {
-    using Sum = decltype(tally(Index{}));
-    Sum forward{};
-    Sum backward{};
+    Count forward = 0;
+    Count backward = 0;
     for (std::size_t i = 0; i < size_; ++i) {
-      const Sum amount = tally(vector_of(words_[i]));
-      const Sum turned = amount * static_cast<Sum>(words_[i] & 1);
+      const Count amount = tally(vector_of(words_[i]));
+      const Count turned = amount * (words_[i] & 1);
       forward += amount - turned;
       backward += turned;
       if (i + 1 < size_ && (words_[i] ^ words_[i + 1]) >> shift_ == 0) continue;
       visit(forward, backward);
-      forward = backward = Sum{};
+      forward = backward = 0;
     }
+  }
+
+  // The sums of the low 32 bits of the tallies, over the vectors that start to the left of that
+  // line, which are the forward ones, and over the others.
+  template <class Tally>
+  std::pair<Count, Count> low_totals(Tally tally) const {
+    Count all = 0;
+    Count backward = 0;
+    for (std::size_t i = 0; i < size_; ++i) {
+      const Count amount = static_cast<Index>(tally(vector_of(words_[i])));
+      all += amount;
+      backward += amount * (words_[i] & 1);
+    }
+    return {all - backward, backward};
   }
 
  private:

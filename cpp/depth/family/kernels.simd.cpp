@@ -50,8 +50,8 @@ std::uint32_t count_pairs_by(const PairRow& row, double* totals, Combine combine
     for (std::size_t v = 0; v < vectors; ++v) {
       const Doubles combined = combine(reach, load(reaches + v * kLanes));
       const Doubles weight = load(row.weights + v * kLanes);
-      surely += select(combined <= lows[v], weight, Doubles(0));
-      possibly += select(combined <= highs[v], weight, Doubles(0));
+      surely = select(combined <= lows[v], surely + weight, surely);
+      possibly = select(combined <= highs[v], possibly + weight, possibly);
     }
     if (any(surely != possibly)) [[unlikely]] {
       unsure |= std::uint32_t{1} << q;

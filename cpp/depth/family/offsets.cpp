@@ -35,6 +35,20 @@ std::vector<double> Ruler::offsets(const Ratios& values, int exponent) const {
   return offsets;
 }
 
+void fill_offsets(const Numbers& column, Ratio center, double* offsets) {
+  const std::span<const double> values = column.rounded();
+  if (center.is_double() && !column.is_wide()) {
+    std::ranges::transform(values, offsets,
+                           [z = center.numerator.rounded](double x) { return x - z; });
+    return;
+  }
+  interruptible_for(values.size(), [&](std::size_t i) {
+    const auto offset = [&](auto as) { return center.offset_of(column[i], as); };
+    const double scaled = estimate(offset, kOffsetAccuracy / 2);
+    offsets[i] = std::isnormal(scaled) ? scaled / center.denominator.rounded : scaled;
+  });
+}
+
 bool is_at(const Table& table, std::size_t row, const Queries& queries, std::size_t query) {
   for (std::size_t j = 0; j < table.size(); ++j) {
     if (queries[j][query].offset_of(table[j].values[row]) != 0) return false;

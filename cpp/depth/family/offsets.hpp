@@ -33,6 +33,12 @@ class Ruler {
   bool is_constant_;
 };
 
+inline constexpr double kOffsetAccuracy = 0x1p-43;
+
+// Writes each value less the center, with its exact sign and that relative accuracy, unless it is
+// beyond the range of normal doubles.
+void fill_offsets(const Numbers& column, Ratio center, double* offsets);
+
 // Whether a query equals a row, exactly.
 bool is_at(const Table& table, std::size_t row, const Queries& queries, std::size_t query);
 

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <optional>
 
+#include "depth/family/discs.hpp"
 #include "depth/family/effort.hpp"
 #include "depth/family/offsets.hpp"
 #include "depth/family/simplicial.hpp"
@@ -15,7 +16,7 @@ namespace leadline::family {
 namespace {
 
 constexpr std::size_t kBlock = 32;
-constexpr double kNanosecondsPerPair = 0.1;
+constexpr double kNanosecondsPerPair = 0.2;
 
 // The values over a power of two, so that the given one is near 1.
 Numbers scaled_to(const IntegerVector& values, const Integer& reference) {
@@ -203,14 +204,11 @@ class PairCounter {
   bool is_small_grid_;
 };
 
-}  // namespace
-
-std::vector<double> pair_depths(const Sites& sites, const Queries& queries, const Metric& metric,
-                                PairRegion region) {
-  // On a line, balls, lenses and simplices are all segments.
-  if (sites.table.size() == 1) return simplicial_depths(sites, queries);
-  const auto all_pairs = static_cast<double>(pairs_among(sites.site_of_row.size()));
-  if (all_pairs > 0x1p53) throw std::length_error("this depth takes at most 2^27 rows");
+std::vector<Count> pair_counts(const Sites& sites, const Queries& queries, const Metric& metric,
+                               PairRegion region) {
+  if (sites.table.size() == 2 && region == PairRegion::ball) {
+    if (auto counts = disc_counts(sites, queries, metric)) return std::move(*counts);
+  }
   std::vector<Count> counts(queries.at(0).size());
   const auto pairs = static_cast<double>(pairs_among(sites.weights.size()));
   const double work = pairs * static_cast<double>(counts.size());
@@ -224,6 +222,18 @@ std::vector<double> pair_depths(const Sites& sites, const Queries& queries, cons
       counter.count(begin, std::min(begin + kBlock, end), counts.data(), progress);
     }
   });
+  return counts;
+}
+
+}  // namespace
+
+std::vector<double> pair_depths(const Sites& sites, const Queries& queries, const Metric& metric,
+                                PairRegion region) {
+  // On a line, balls, lenses and simplices are all segments.
+  if (sites.table.size() == 1) return simplicial_depths(sites, queries);
+  const auto all_pairs = static_cast<double>(pairs_among(sites.site_of_row.size()));
+  if (all_pairs > 0x1p53) throw std::length_error("this depth takes at most 2^27 rows");
+  const std::vector<Count> counts = pair_counts(sites, queries, metric, region);
   std::vector<double> depths;
   for (const Count count : counts) depths.push_back(static_cast<double>(count) / all_pairs);
   return depths;

@@ -62,7 +62,7 @@ class SimplexCounter {
       for_each_completion(chosen_, stage + 1, size, [&] { count += holds_exactly(); });
       return count;
     }
-    if (stage + 3 == dimension_ && size > dimension_ + 1) checkpoint();
+    if (stage + 2 == dimension_ && size > dimension_ + 1) checkpoint();
     for (Index next = position + 1; next + (dimension_ - stage) <= size; ++next) {
       count += stage + 1 < dimension_ ? count_from(next, stage + 1) : holds_with(next);
     }

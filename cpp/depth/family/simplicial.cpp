@@ -2,6 +2,7 @@
 
 #include <numeric>
 #include <ranges>
+#include <tuple>
 
 #include "depth/family/counting.hpp"
 #include "depth/family/effort.hpp"
@@ -65,10 +66,7 @@ class Triangles {
     const auto weight_of = [&](Index site) { return Count{weights_[site]}; };
     Count left = 0;
     Count right = 0;
-    workspace.fan.for_each_line(weight_of, [&](Count forward, Count backward) {
-      left += forward;
-      right += backward;
-    });
+    std::tie(left, right) = workspace.fan.low_totals(weight_of);
     BigCount missing = 0;
     workspace.fan.for_each_line(weight_of, [&](Count forward, Count backward) {
       left -= forward;
@@ -95,14 +93,16 @@ class Triangles {
       order.sweep(run, on_line);
     };
     if (plane_.is_wide() || !x.is_double() || !y.is_double()) {
-      estimate_offsets(plane_.x(), x, workspace.x);
-      estimate_offsets(plane_.y(), y, workspace.y);
+      workspace.x.resize(x_.size());
+      workspace.y.resize(y_.size());
+      fill_offsets(plane_.x(), x, workspace.x.data());
+      fill_offsets(plane_.y(), y, workspace.y.data());
       const Spokes spokes{.x = workspace.x.data(),
                           .y = workspace.y.data(),
                           .size = plane_.size(),
                           .scale_x = balance_x_,
                           .scale_y = balance_y_};
-      return workspace.fan.sort(spokes, 2 * kEstimateAccuracy, sweep);
+      return workspace.fan.sort(spokes, kOffsetAccuracy, sweep);
     }
     Spokes spokes{x_.data(), y_.data(), plane_.size(), x.numerator.rounded, y.numerator.rounded};
     const double length =
@@ -112,13 +112,7 @@ class Triangles {
     }
     spokes.scale_x = balance_x_;
     spokes.scale_y = balance_y_;
-    workspace.fan.sort(spokes, 0x1p-52, sweep);
-  }
-
-  static void estimate_offsets(const Numbers& column, Ratio center, std::vector<double>& offsets) {
-    offsets.resize(padded(column.size()));
-    interruptible_for(column.size(),
-                      [&](std::size_t i) { offsets[i] = center.offset_of(column[i]); });
+    workspace.fan.sort(spokes, kOffsetAccuracy, sweep);
   }
 
   const std::vector<Index>& weights_;

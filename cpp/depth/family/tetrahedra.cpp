@@ -1,11 +1,11 @@
 #include "depth/family/tetrahedra.hpp"
 
 #include <mutex>
+#include <tuple>
 
 #include "depth/family/effort.hpp"
 #include "depth/family/fan.hpp"
 #include "depth/family/offsets.hpp"
-#include "geometry/radial_order.hpp"
 #include "geometry/vectors.hpp"
 
 namespace leadline::family {
@@ -56,19 +56,16 @@ class View {
     const auto tally = [&](Index i) {
       return Count{weights[i]} * (1 + (Count{star_.heights[i] != height} << 32));
     };
-    Count left = earlier;
-    Count right = earlier;
-    fan_.for_each_line(tally, [&](Count forward, Count backward) {
-      left += static_cast<Index>(forward);
-      right += static_cast<Index>(backward);
-    });
+    Count left = 0;
+    Count right = 0;
+    std::tie(left, right) = fan_.low_totals(tally);
     const Count weight = weights[hinge];
     const auto with_hinge = [&](Count others) {
       return choices<4>(others + weight) - choices<4>(others);
     };
     BigCount count = 0;
     const auto add_ray = [&](Count ray, Count beside) {
-      const Count all = beside + static_cast<Index>(ray);
+      const Count all = earlier + beside + static_cast<Index>(ray);
       const Count across = ray >> 32;
       if (across > 1 || weight > 1) [[unlikely]] {
         count += with_hinge(all) - with_hinge(all - across);
@@ -117,7 +114,7 @@ class View {
         round_exact_image(i);
     }
     fan_.sort({x_.data(), y_.data(), size}, star_.is_small_grid ? 0 : kAccuracy,
-              [&](std::span<Index> run, const Fan::OnLine& on_line) { sweep(run, on_line); });
+              Fan::sweep_of([this](Index i) { return exact_image(i); }));
   }
 
   Direction exact_image(Index i) {
@@ -144,25 +141,6 @@ class View {
     };
     x_[i] = balanced(0);
     y_[i] = balanced(1);
-  }
-
-  void sweep(std::span<Index> run, const Fan::OnLine& on_line) {
-    Numbers x;
-    Numbers y;
-    for (const Index i : run) {
-      const Direction image = exact_image(i);
-      const int exponent = -std::max(image[0].bit_width(), image[1].bit_width());
-      x.push_back(Dyadic{image[0], exponent});
-      y.push_back(Dyadic{image[1], exponent});
-    }
-    const Plane images(std::move(x), std::move(y));
-    std::vector<Index> order = identity_order(run.size());
-    std::vector<Index> members;
-    RadialOrder(images, {}, {}).sweep(order, [&](std::span<Index> line) {
-      members.clear();
-      for (const Index position : line) members.push_back(run[position]);
-      on_line(members);
-    });
   }
 
   const Star& star_;

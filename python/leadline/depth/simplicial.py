@@ -12,6 +12,8 @@ from .._job import Job
 
 __all__ = ["DepthEstimate", "majority_depth", "simplicial_depth"]
 
+_MAX_COLUMNS = 100  # an elimination keeps O(d³) numbers
+
 
 @dataclass(frozen=True, slots=True)
 class DepthEstimate:
@@ -68,7 +70,7 @@ def simplicial_depth(
     array([1. , 0.5, 0. ])
     """
     table = read_data(data, nan_policy)
-    _require_rows(table, table.width + 1, "a simplex")
+    _check_shape(table, table.width + 1, "a simplex")
     queries = None if points is None else read_points(points, table, nan_policy)
     draws = _plan_draws(n_samples, rng)
     with Job(workers, progress) as job:
@@ -101,7 +103,7 @@ def majority_depth(
     array([1. , 1. , 0.6])
     """
     table = read_data(data, nan_policy)
-    _require_rows(table, table.width, "a hyperplane")
+    _check_shape(table, table.width, "a hyperplane")
     queries = None if points is None else read_points(points, table, nan_policy)
     draws = _plan_draws(n_samples, rng)
     with Job(workers, progress) as job:
@@ -119,7 +121,12 @@ def majority_depth(
     return _report(table if queries is None else queries, depths, counted, return_error)
 
 
-def _require_rows(table: Table, count: int, purpose: str) -> None:
+def _check_shape(table: Table, count: int, purpose: str) -> None:
+    if table.width > _MAX_COLUMNS:
+        raise ValueError(
+            f"this depth takes at most {_MAX_COLUMNS} columns, not {table.width}; "
+            "spatial_depth and projection_depth take more"
+        )
     if len(table) < count:
         raise ValueError(
             f"data must have at least {count} rows for {purpose} in {table.width} dimensions, "
