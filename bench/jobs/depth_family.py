@@ -2,7 +2,7 @@
 
 The points are the first m rows, each moved a little: at a row the peers' conventions differ from
 ours, since their balls and lenses are open. Spatial depth is whitened, as the peers' is by default.
-In the plane the peers return values outside [0, 1] at this size, so ours are verified by angles.
+In the plane both peers are wrong at this size (ddalpha is negative), so ours is verified by angles.
 """
 
 from math import comb, isclose
