@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -16,8 +15,9 @@ from .._input import Data, check_count, read_data, read_points
 from .._job import Job
 from ..depth.family import DepthLike, resolve_depth
 from ..depth.neighbors import SCORES_AT_ONCE, Neighborhoods, thresholds
-from ..depth.scatter import FAR, Floats
+from ..depth.scatter import Floats
 from ..depth.symmetrization import Symmetrization, check_symmetrization
+from .metric import WithinClasses
 
 MOST_NEIGHBORS = 100
 MOST_HELD_OUT = 500
@@ -36,7 +36,7 @@ class DepthKNeighborsClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         500 rows. Among equals it is the one whose probabilities have the least squared error.
     depth : "auto", a name, or a function ``f(data, points=...)``
         "auto" is exact halfspace depth for one or two features. For more it is Mahalanobis depth
-        with one scatter for all points: that within the classes, with its correlations halved.
+        with one scatter for all points: that within the classes, shrunk by Ledoit and Wolf's rule.
         That works with more features than rows, and does not depend on their units.
     symmetrization : "reflection" or "rotation"
 
@@ -83,7 +83,7 @@ class DepthKNeighborsClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         self._depth = "halfspace" if self.depth == "auto" else self.depth
         resolve_depth(self._depth)
         is_metric = self.depth == "auto" and self._table.width > 2
-        self._metric = _WithinClasses.of(rows, self._labels) if is_metric else None
+        self._metric = WithinClasses.of(rows, self._labels) if is_metric else None
         self.classes_ = classes
         self.cv_errors_: Floats | None
         with Job(self.workers, self.progress) as job:
@@ -155,49 +155,19 @@ class DepthKNeighborsClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         self, points: NDArray[Any], sizes: range, job: Job
     ) -> Iterator[tuple[range, NDArray[Any]]]:
         if self._metric is not None:
-            return self._metric.scores(points, job)
+            return _metric_scores(self._metric(self._table.to_floats()), self._metric(points), job)
         queries = read_points(points, self._table, "raise", argument="X")
         neighborhoods = Neighborhoods(self._table, queries, self._depth, self.symmetrization, job)
         return neighborhoods.scores(sizes)
 
 
-@dataclass(frozen=True, eq=False)
-class _WithinClasses:
-    """Mahalanobis depth with a fixed scatter.
+def _metric_scores(rows: Floats, points: Floats, job: Job) -> Iterator[tuple[range, Floats]]:
+    """For Mahalanobis depth with a fixed scatter, of whitened rows and points.
 
     Symmetrized rows have the point as their mean, so their depth falls with the distance from it.
     """
-
-    rows: Floats
-    units: Floats
-    matrix: Floats
-
-    @classmethod
-    def of(cls, rows: NDArray[Any], labels: NDArray[np.intp]) -> Self:
-        values = rows.astype(np.float64)
-        units = np.abs(values).max(axis=0).clip(np.finfo(float).tiny)
-        spreads = (values / units).std(axis=0)
-        units = np.where(spreads > 0, units * spreads, np.inf)
-        residuals = values / units
-        for label in range(labels.max() + 1):
-            residuals[labels == label] -= residuals[labels == label].mean(axis=0)
-        # A feature that is constant within each class keeps a little of its whole spread.
-        deviations = residuals.std(axis=0).clip(1e-3)
-        residuals /= deviations
-        correlations = residuals.T @ residuals / len(rows)
-        variances, axes = np.linalg.eigh((correlations + np.eye(len(units))) / 2)
-        return cls(values, units, axes / deviations[:, None] / np.sqrt(variances))
-
-    def scores(self, points: NDArray[Any], job: Job) -> Iterator[tuple[range, Floats]]:
-        rows = self._whitened(self.rows)
-        step = SCORES_AT_ONCE // len(rows) + 1
-        for begin in range(0, len(points), step):
-            batch = range(begin, min(begin + step, len(points)))
-            yield batch, -cdist(self._whitened(points[batch]), rows, "sqeuclidean")
-            job.report(batch.stop / len(points))
-
-    def _whitened(self, points: NDArray[Any]) -> Floats:
-        with np.errstate(over="ignore"):
-            offsets = (points / self.units - self.rows[0] / self.units).clip(-FAR, FAR)
-        # Not a matrix product, which might round equal rows differently.
-        return np.asarray(np.einsum("ij,jk->ik", offsets, self.matrix))
+    step = SCORES_AT_ONCE // len(rows) + 1
+    for begin in range(0, len(points), step):
+        batch = range(begin, min(begin + step, len(points)))
+        yield batch, -cdist(points[batch], rows, "sqeuclidean")
+        job.report(batch.stop / len(points))
