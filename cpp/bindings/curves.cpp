@@ -27,13 +27,16 @@ const Section kCurves([](py::module_& module) {
   module.def("pointwise", [](const std::string& name, const Columns& data, const Points& points,
                              std::size_t channels, std::uint64_t seed, py::handle job) {
     const std::map<std::string, Statistic> statistics{
-        {"halfspace", Statistic::halfspace_depth},
-        {"projection", Statistic::outlyingness},
-        {"adjusted", Statistic::adjusted_outlyingness},
-        {"bagdistance", Statistic::bagdistance}};
+        {"halfspace", Statistic::halfspace_depth},      {"simplicial", Statistic::simplicial_depth},
+        {"spatial", Statistic::spatial_depth},          {"projection", Statistic::outlyingness},
+        {"adjusted", Statistic::adjusted_outlyingness}, {"bagdistance", Statistic::bagdistance}};
     return on_curves(data, points, job, [&](const Table& table, const Queries* queries) {
       return pointwise(statistics.at(name), table, queries, channels, seed);
     });
+  });
+  module.def("leave_fence", [](const Columns& data, const std::vector<Index>& members,
+                               double factor, py::handle job) {
+    return to_array(run(job, [&] { return leave_fence(data.as_table(), members, factor); }));
   });
   module.def("band_counts", [](const Columns& data, const Points& points, py::handle job) {
     return on_curves(data, points, job, band_counts);

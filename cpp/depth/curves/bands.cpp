@@ -266,4 +266,29 @@ std::vector<double> modified_band_counts(const Table& table, const Queries* quer
   return total;
 }
 
+std::vector<std::uint8_t> leave_fence(const Table& table, std::span<const Index> members,
+                                      double factor) {
+  std::vector<std::uint8_t> leaves(table.at(0).size());
+  for (const Column& column : table) {
+    checkpoint();
+    const Numbers& values = column.values;
+    const auto envelope =
+        std::ranges::minmax(members, [&](Index a, Index b) { return values.difference(a, b) < 0; });
+    // Whether the row is further beyond the near edge than the factor allows, seen from the far
+    // one.
+    const auto passes = [&](Index row, Index near, Index far, int side) {
+      return side * values.difference(row, near) > 0 &&
+             side == sign_of([&](auto as) {
+               const auto edge = as(values[near]);
+               return as(values[row]) - edge - as(factor) * (edge - as(values[far]));
+             });
+    };
+    for (Index row = 0; row < leaves.size(); ++row) {
+      leaves[row] = leaves[row] || passes(row, envelope.max, envelope.min, 1) ||
+                    passes(row, envelope.min, envelope.max, -1);
+    }
+  }
+  return leaves;
+}
+
 }  // namespace leadline::curves

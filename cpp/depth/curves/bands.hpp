@@ -4,6 +4,7 @@
 // misses the query only where both lie strictly on one side of it. No queries stand for the rows.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -23,5 +24,10 @@ std::vector<Count> band_counts(const Table& table, const Queries* queries);
 // a sort of each column.
 std::vector<double> modified_band_counts(const Table& table, const Queries* queries,
                                          std::span<const double> weights);
+
+// For each row, whether it is somewhere strictly outside the envelope of the members, widened on
+// each side by `factor` times its width. Requires a member.
+std::vector<std::uint8_t> leave_fence(const Table& table, std::span<const Index> members,
+                                      double factor);
 
 }  // namespace leadline::curves

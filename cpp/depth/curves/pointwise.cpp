@@ -4,6 +4,8 @@
 #include <optional>
 #include <span>
 
+#include "depth/family/simplicial.hpp"
+#include "depth/family/spatial.hpp"
 #include "depth/halfspace.hpp"
 #include "depth/outlyingness.hpp"
 #include "depth/regions/bag.hpp"
@@ -25,6 +27,11 @@ std::vector<double> evaluate(Statistic statistic, const Table& table,
     std::vector<double> depths(counts.begin(), counts.end());
     for (double& depth : depths) depth /= static_cast<double>(table[0].size());
     return depths;
+  }
+  if (statistic == Statistic::simplicial_depth || statistic == Statistic::spatial_depth) {
+    const auto depths =
+        statistic == Statistic::spatial_depth ? family::spatial_depths : family::simplicial_depths;
+    return depths(Sites(table), queries ? *queries : rows_as_queries(table));
   }
   if (statistic == Statistic::bagdistance) {
     const regions::Cloud cloud(table);

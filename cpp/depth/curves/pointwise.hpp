@@ -13,6 +13,8 @@ namespace leadline::curves {
 
 enum class Statistic : std::uint8_t {
   halfspace_depth,
+  simplicial_depth,  // requires more curves than channels
+  spatial_depth,
   outlyingness,
   adjusted_outlyingness,
   bagdistance,  // of one or two channels

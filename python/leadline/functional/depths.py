@@ -74,7 +74,7 @@ def depth(
     """
     data = read_curves(curves, grid, nan_policy)
     queries = read_queries(points, data, nan_policy)
-    shares = without(time_weights(data.times, weights), times_of_agreement(data))
+    shares = depth_weights(data, weights)
     with Job(workers, progress) as job:
         if volume_level is not None:
             shares = _times_volumes(shares, data, check_share("volume_level", volume_level), job)
@@ -156,6 +156,10 @@ def band_depth(
     return (data if queries is None else queries).table.per_row(depths, "depth")
 
 
+def depth_weights(data: Curves, weights: Data | None = None) -> Floats:
+    return without(time_weights(data.times, weights), times_of_agreement(data))
+
+
 def band_weights(data: Curves, grid: Data | None, weights: Data | None = None) -> Floats:
     if grid is None:
         return read_weights(weights, len(data.times))
@@ -171,11 +175,11 @@ def modified_band_depths(data: Curves, queries: Curves | None, weights: Floats, 
 
 def pointwise_depths(data: Curves, queries: Curves | None, depth: DepthLike, job: Job) -> Floats:
     """As (t, m). Depths that the core cannot batch are called for one time after another."""
-    if depth == "halfspace":
-        return _in_one_call("halfspace", data, queries, job)
+    if depth in ("halfspace", "spatial") or (depth == "simplicial" and len(data) > data.channels):
+        return _in_one_call(str(depth), data, queries, job)
     if isinstance(depth, str) and depth in _MEASURE_OF_DEPTH:
         return 1 / (1 + _in_one_call(_MEASURE_OF_DEPTH[depth], data, queries, job))
-    return _each_time(resolve_depth(depth, workers=job.workers, progress=False), data, queries, job)
+    return each_time(resolve_depth(depth, workers=job.workers, progress=False), data, queries, job)
 
 
 def pointwise_outlyingness(data: Curves, queries: Curves | None, measure: str, job: Job) -> Floats:
@@ -183,7 +187,7 @@ def pointwise_outlyingness(data: Curves, queries: Curves | None, measure: str, j
     check_choice("measure", measure, MEASURES)
     if measure != "bagdistance" or data.channels <= 2:
         return _in_one_call(measure, data, queries, job)
-    return _each_time(
+    return each_time(
         lambda table, asked: shapes_for(table).bagdistances(table, asked, job), data, queries, job
     )
 
@@ -217,7 +221,7 @@ def _in_one_call(statistic: str, data: Curves, queries: Curves | None, job: Job)
     return values.reshape(len(data.times), -1)
 
 
-def _each_time(
+def each_time(
     function: Callable[[Table, Table | None], Any], data: Curves, queries: Curves | None, job: Job
 ) -> Floats:
     rows = []
@@ -236,7 +240,7 @@ def _times_volumes(weights: Floats, data: Curves, level: float, job: Job) -> Flo
         shape = shapes_for(table).at(table, rows_for(level, len(table)), job)
         return DepthRegion._from_shape(shape).volume
 
-    scaled = weights * _each_time(volume, data, None, job)
+    scaled = weights * each_time(volume, data, None, job)
     if not np.isfinite(scaled.sum()):
         raise ValueError("the volumes of the depth regions overflow; rescale the curves")
     return scaled / float(scaled.sum()) if scaled.any() else weights

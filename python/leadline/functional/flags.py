@@ -22,11 +22,19 @@ class FlaggedCurves:
         return self._curves.table.per_row(values.copy(), name)
 
     def __repr__(self) -> str:
-        return describe(self, self.outliers)
+        outliers = self.outliers
+        rows = np.flatnonzero(outliers)
+        listed = ", ".join([*map(str, rows[:10]), *["..."] * (len(rows) > 10)])
+        count = f"{len(rows):,} of {len(outliers):,} curves flagged"
+        return f"{type(self).__name__}({count}{': ' * bool(listed)}{listed})"
 
 
-def describe(result: object, outliers: Any) -> str:
-    rows = np.flatnonzero(outliers)
-    listed = ", ".join([*map(str, rows[:10]), *["..."] * (len(rows) > 10)])
-    count = f"{len(rows):,} of {len(outliers):,} curves flagged"
-    return f"{type(result).__name__}({count}{': ' * bool(listed)}{listed})"
+@dataclass(frozen=True, slots=True, repr=False, eq=False)
+class ScoredCurves(FlaggedCurves):
+    cutoff: float
+    _scores: Floats
+
+    @property
+    def scores(self) -> Any:
+        """One for each curve. Outliers are those above `cutoff`."""
+        return self._per_curve(self._scores, "score")

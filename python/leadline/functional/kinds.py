@@ -6,6 +6,7 @@ The fit discounts the directions in which regular curves vary anyway.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -16,12 +17,16 @@ KINDS = ("isolated", "shift", "amplitude", "slope", "phase", "other")
 """The last three are kinds of shape."""
 
 FIT_PARTS = 48
+MAX_SAMPLE = 4000
+"""Of regular curves, for their covariance."""
 DELAYS = (0.01, 0.03, 0.06, 0.1, 0.15, 0.25)
 """As shares of the whole span."""
 SHORT = 0.2
-"""The longest share of time for an isolated outlier."""
+"""The longest share of time that an isolated outlier spends above half its peak."""
 UNUSUAL = 2.576
 """The score at one time that 1% of normal values pass."""
+STRIKING = 4.0
+"""An isolated outlier lasts, on each side of its peak, while its scores stay above this."""
 SIGNIFICANT = 6.0
 """The least squared distance that a direction must explain: regular curves have about 1."""
 
@@ -71,17 +76,22 @@ def _fit_directions(
     """The best kind for each curve, and the share of its excess distance that this explains."""
     raw = evidence.raw
     names, moves = zip(*_directions(raw.center, times), strict=True)
-    in_scores = np.transpose(moves) / np.where(raw.scale > 0, _smooth(raw.scale), np.inf)[:, None]
-    offsets = raw.scores * (raw.scale / np.maximum(_smooth(raw.scale), 1e-300))[:, None]
-    parts = part_means(offsets, raw.weights, FIT_PARTS)
-    usual = np.clip(parts[:, regular], -5, 5)
+    # The floor keeps the few times at which the curves nearly meet from deciding the fit.
+    unit = np.maximum(raw.scale, np.median(raw.scale[raw.scale > 0]) / 4)[:, None]
+    in_scores = np.transpose(moves) / unit
+
+    def parts_of(curves: Any) -> Floats:
+        offsets = raw.scores[:, curves] * (raw.scale[:, None] / unit)
+        return part_means(offsets, raw.weights, FIT_PARTS)
+
+    usual = np.clip(parts_of(np.flatnonzero(regular)[:: 1 + len(regular) // MAX_SAMPLE]), -5, 5)
     variances, axes = np.linalg.eigh(usual @ usual.T / max(usual.shape[1], 1))
     whiten = (axes / np.sqrt(variances + max(0.02 * variances.sum(), 1e-6))).T
 
     directions = whiten @ part_means(in_scores, raw.weights, FIT_PARTS)
     directions /= np.maximum(np.abs(directions).max(axis=0), 1e-300)
     directions /= np.maximum(np.linalg.norm(directions, axis=0), 1)
-    outliers = whiten @ parts[:, rows]
+    outliers = whiten @ parts_of(rows)
     explained = (directions.T @ outliers) ** 2
     # A kind with more directions to choose from must explain a little more.
     handicap = np.array([{"shift": 0, "amplitude": 1}.get(name, 2) for name in names])[:, None]
@@ -93,11 +103,6 @@ def _fit_directions(
     return [KINDS.index(names[i]) for i in best], shares
 
 
-def _smooth(scale: Floats) -> Floats:
-    """Keeps the few times at which the curves nearly meet from deciding the fit."""
-    return np.maximum(scale, np.median(scale[scale > 0]) / 4)
-
-
 def _burst(evidence: Evidence, row: int, levels: Floats, weights: Floats) -> list[int] | None:
     """The first and last position of the short stretch that makes a curve unusual, if any."""
     rises = np.abs(levels - np.median(levels))
@@ -106,7 +111,10 @@ def _burst(evidence: Evidence, row: int, levels: Floats, weights: Floats) -> lis
     runs = np.split(high, np.flatnonzero(np.diff(high) > 1 + len(levels) // 30) + 1)
     is_brief = weights[high].sum() <= SHORT and rises[peak] > 3 * np.quantile(rises, 0.7)
     if is_brief and (len(runs) <= 3 or rises[peak] > 8 * np.median(rises)):
-        return next([run[0], run[-1]] for run in runs if peak in run)
+        core = next(run for run in runs if peak in run)
+        calm = np.flatnonzero(rises < min(STRIKING, rises[peak] / 2))
+        first = calm[calm < core[0]].max(initial=-1) + 1
+        return [first, calm[calm > core[-1]].min(initial=len(rises)) - 1]
 
     # A narrow spike may be lower than the curve's own swings, and show in its steps alone.
     steps = np.abs(evidence.steps[:, row])

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from .._input import Data, NanPolicy
 from .._job import Job
 from .depths import pointwise_outlyingness
-from .flags import FlaggedCurves
+from .flags import ScoredCurves
 from .kinds import KINDS, diagnose
-from .reading import Curves, Floats, read_curves, time_weights
+from .reading import Floats, read_curves, time_weights
 from .scores import PARTS, VIEWS, Evidence, cutoff_for, evenly, mean_and_peak, part_means, weigh
 
 if TYPE_CHECKING:
@@ -21,19 +21,12 @@ MIN_CURVES = 3
 
 
 @dataclass(frozen=True, slots=True, repr=False, eq=False)
-class CurveOutliers(FlaggedCurves):
-    """The result of `find_outliers`. Fields with an entry for each curve are pandas for pandas."""
+class CurveOutliers(ScoredCurves):
+    """The result of `find_outliers`: `outliers`, `scores`, `cutoff`, and the fields below."""
 
-    cutoff: float
-    _scores: Floats
     _kinds: NDArray[np.intp]
     _channels: NDArray[np.intp]
     _intervals: NDArray[np.intp]
-
-    @property
-    def scores(self) -> Any:
-        """Each curve's largest robust z-score. Outliers are those above `cutoff`."""
-        return self._per_curve(self._scores, "score")
 
     @property
     def kinds(self) -> Any:
@@ -132,7 +125,7 @@ def _joint_scores(evidence: list[Evidence], weights: Floats, job: Job) -> Floats
     """For curves that are ordinary in each channel, but not in their combination."""
     parts = np.transpose([part_means(one.levels, weights, PARTS) for one in evidence])
     # Rounded, since the rounding errors of channels that are copies would make a dimension.
-    joint: Curves = read_curves(parts.round(6), None, "raise")
+    joint = read_curves(parts.round(6), None, "raise")
     distances = pointwise_outlyingness(joint, None, "projection", job)
     distances = distances[np.isfinite(distances).all(axis=1)]
     if not len(distances):

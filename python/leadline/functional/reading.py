@@ -56,12 +56,15 @@ class Curves:
         """Drops the last axis, that of the channels, if the input had none."""
         return values if self.has_channel_axis else values[..., 0]
 
+    def per_feature(self, values: Floats) -> Any:
+        """(n, features, channels) values in the form of the input, with NaN for omitted curves."""
+        table = replace(self.table, index=None) if self.has_channel_axis else self.table
+        return table.per_row(self.as_given(values), "")
+
     def per_curve(self, values: Floats) -> Any:
-        """New (n, t, channels) values in the form of the input, with NaN for omitted curves."""
-        if self.has_channel_axis or values.shape[2] > 1:
-            return replace(self.table, index=None).per_row(values, "")
-        result = self.table.per_row(values[..., 0], "")
-        return result if self.table.index is None else result.set_axis(self.table.names, axis=1)
+        """The same for a feature at each time, which keep the names of a DataFrame's columns."""
+        result = self.per_feature(values)
+        return result.set_axis(self.table.names, axis=1) if hasattr(result, "columns") else result
 
     def look_up(self, entries: NDArray[Any], positions: NDArray[np.intp], name: str) -> Any:
         """The entries at some positions for each curve. Omitted curves get the last entry."""
@@ -141,12 +144,21 @@ def without(weights: Floats, dropped: Mask) -> Floats:
 
 
 def normalized(values: Floats) -> Floats:
-    """Scaled by a power of two, so that a typical curve's squares are in range."""
-    peaks = np.abs(values).reshape(len(values), -1).max(axis=1)
-    typical = np.sort(peaks)[len(peaks) // 2] or peaks.max()
+    """Scaled by a power of two, so that squares are in range. Curves lie along the first axis."""
+    return scaled_down(values, exponent_of(values))
+
+
+def exponent_of(values: Floats) -> int:
+    """The binary exponent of a typical curve's largest value."""
+    axes = tuple(range(1, values.ndim))
+    peaks = np.maximum(values.max(axis=axes), -values.min(axis=axes))
+    return int(np.frexp(np.sort(peaks)[len(peaks) // 2] or peaks.max())[1])
+
+
+def scaled_down(values: Floats, exponent: int) -> Floats:
     with np.errstate(over="ignore"):
-        scaled: Floats = np.ldexp(values, -np.frexp(typical)[1])
-    return np.clip(scaled, -1e100, 1e100)
+        scaled: Floats = np.ldexp(values, -exponent)
+    return np.clip(scaled, -1e100, 1e100, out=scaled)
 
 
 def _read_sequence(values: Data, size: int, argument: str) -> Table:

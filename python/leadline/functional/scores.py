@@ -11,6 +11,7 @@ MAD_TO_SIGMA = 1.4826
 FALSE_ALARMS = 0.005
 """The share of regular curves that a cutoff would flag if its statistics were normal."""
 PARTS = 12
+BLOCK_VALUES = 1 << 15
 ROUNDING = 2.0**-40
 """Smaller differences, relative to the values, are taken for rounding errors."""
 LEAST_SPREAD = 0.04
@@ -19,6 +20,7 @@ OCTILE = 1.1503
 """Of the standard normal distribution."""
 OCTILE_SKEW_VARIANCE = 3.5
 """n times the variance of `_skew` at one time, for normal values."""
+NEGLIGIBLE_SKEW = 0.08
 SKEW_MARGIN = 1.25
 """Divides the statistics of skewed curves, whose tails stay long after the correction."""
 
@@ -77,22 +79,29 @@ def cutoff_for(curves: int, tests: int, channels: int = 0) -> float:
 
 def standardize(values: Floats, weights: Floats, size: float | None = None) -> Standardized:
     """By the median and MAD of each time. `size` is that of the numbers they were computed from."""
-    center = row_medians(values)
-    offsets = values - center[:, None]
-    distances = np.abs(offsets)
+    scores, (center, scale) = np.empty(values.shape), np.empty((2, len(values)))
+    for rows in blocks(values):
+        center[rows] = row_medians(values[rows])
+        offsets = np.subtract(values[rows], center[rows, None], out=scores[rows])
+        scale[rows] = MAD_TO_SIGMA * row_medians(np.abs(offsets))
     noise = ROUNDING * (np.abs(center) if size is None else np.full(len(center), size))
-    scale = MAD_TO_SIGMA * row_medians(distances)
     is_flat = (scale <= noise) | (weights == 0)
     if is_flat.all():  # most curves agree everywhere, so any real difference counts
-        offsets[(distances <= noise[:, None]) | (weights == 0)[:, None]] = 0
-        scale = np.full(len(center), np.abs(offsets).mean() or 1)
+        scores[(np.abs(scores) <= noise[:, None]) | (weights == 0)[:, None]] = 0
+        scale[:] = np.abs(scores).mean() or 1
     else:
         scale[is_flat] = 0
-        offsets[is_flat] = 0
     with np.errstate(over="ignore"):
-        offsets /= np.where(scale > 0, scale, 1)[:, None]
-    np.clip(offsets, -1e100, 1e100, out=offsets)
-    return Standardized(offsets, center, scale, without(weights, is_flat))
+        for rows in blocks(values):
+            scores[rows] /= np.where(scale[rows] > 0, scale[rows], np.inf)[:, None]
+            np.clip(scores[rows], -1e100, 1e100, out=scores[rows])
+    return Standardized(scores, center, scale, without(weights, is_flat))
+
+
+def blocks(values: Floats) -> list[slice]:
+    """Runs of rows whose temporary arrays stay in the cache."""
+    step = 1 + BLOCK_VALUES // values.shape[1]
+    return [slice(start, start + step) for start in range(0, len(values), step)]
 
 
 def row_medians(values: Floats) -> Floats:
@@ -109,10 +118,14 @@ def part_means(values: Floats, weights: Floats, parts: int) -> Floats:
     return np.array([np.average(values[run], axis=0, weights=weights[run]) for run in runs])
 
 
-def mean_and_peak(distances: Floats, weights: Floats) -> Floats:
-    """(2, n) robust z-scores. Cube roots make both statistics nearly normal."""
-    mean = np.einsum("t,tn->n", weights, distances)
-    roots = np.cbrt([mean, distances.max(axis=0)])
+def mean_and_peak(scores: Floats, weights: Floats) -> Floats:
+    """Of the absolute scores, as (2, n) robust z-scores. Cube roots make both nearly normal."""
+    mean, peak = np.zeros((2, scores.shape[1]))
+    for weight, row in zip(weights, scores, strict=True):
+        distances = np.abs(row)
+        mean += weight * distances
+        np.maximum(peak, distances, out=peak)
+    roots = np.cbrt([mean, peak])
     center = row_medians(roots)[:, None]
     offsets = roots - center
     spread = np.maximum(MAD_TO_SIGMA * row_medians(np.abs(offsets))[:, None], LEAST_SPREAD * center)
@@ -135,8 +148,8 @@ def _evidence(raw: Standardized, levels: Floats, *, is_skewed: bool) -> Evidence
     size = 1 + float((np.abs(raw.center[used]) / raw.scale[used]).max())
     parts = part_means(levels, raw.weights, PARTS)
     steps = changes(levels if used.all() else levels[used])
-    statistics = [mean_and_peak(np.abs(levels), raw.weights)] + [
-        mean_and_peak(np.abs(scores), evenly(len(scores)))
+    statistics = [mean_and_peak(levels, raw.weights)] + [
+        mean_and_peak(scores, evenly(len(scores)))
         for scores in (steps, view(parts), changes(parts))
     ]
     return Evidence(raw, levels, steps, np.array(statistics) / (SKEW_MARGIN if is_skewed else 1))
@@ -147,7 +160,7 @@ def _skew(raw: Standardized, regular: Mask) -> Floats:
     count = int(regular.sum())
     if count < 16:
         return np.zeros(len(raw.scores))
-    low, middle, high = _octiles(raw.scores[:, regular])
+    low, middle, high = _octiles(raw.scores, regular)
     known = (low < middle) & (middle < high)
     skew = np.zeros(len(known))
     skew[known] = (np.log((high - middle)[known]) - np.log((middle - low)[known])) / OCTILE
@@ -158,17 +171,21 @@ def _skew(raw: Standardized, regular: Mask) -> Floats:
 
     skew = near(skew) / np.maximum(near(known.astype(float)), 1)
     power, noise = float(raw.weights @ skew**2), 2 * OCTILE_SKEW_VARIANCE / count
-    return skew * math.sqrt(1 - noise / power) if power > noise else np.zeros(len(skew))
+    if power < noise + NEGLIGIBLE_SKEW**2:
+        return np.zeros(len(skew))
+    return skew * math.sqrt(1 - noise / power)
 
 
-def _octiles(values: Floats) -> Floats:
-    positions = np.rint(np.array([1, 4, 7]) / 8 * (values.shape[1] - 1)).astype(int)
-    return np.sort(values, axis=1)[:, positions].T
+def _octiles(values: Floats, among: Mask) -> Floats:
+    """The first, the fourth and the seventh, at each time."""
+    ranks = np.rint(np.array([1, 4, 7]) / 8 * (among.sum() - 1)).astype(int)
+    ordered = (np.sort(values[rows].compress(among, axis=1), axis=1) for rows in blocks(values))
+    return np.vstack([block[:, ranks] for block in ordered]).T
 
 
 def _unskew(raw: Standardized, skew: Floats) -> Floats:
     """Inverts ``(exp(g z) - 1) / g``. Far out on the short side, it goes on in a straight line."""
-    low, _, high = _octiles(raw.scores)
+    low, _, high = _octiles(raw.scores, np.ones(raw.scores.shape[1], bool))
     g = np.where(np.abs(skew) < 1e-6, 1e-6, np.clip(skew, -2, 2))
     unit = np.where(high > low, (high - low) * g / (2 * np.sinh(g * OCTILE)), 1)
     grown = 1 + raw.scores * (g / unit)[:, None]

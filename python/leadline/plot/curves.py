@@ -32,7 +32,7 @@ def draw_kinds(
             np.column_stack([x, curve])[max(first - 1, 0) : last + 2]
             for curve, (first, last) in zip(values[rows], spans[rows], strict=True)
         ]
-        ax.add_collection(LineCollection(pieces, colors=color, linewidths=1.6))
+        ax.add_collection(LineCollection(pieces, colors=color, linewidths=1.2))
     return _finish(ax)
 
 

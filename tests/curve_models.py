@@ -3,10 +3,13 @@
 Regular curves are a wave on a ramp plus a Gaussian process of variance 1.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
-from bench.inputs import Array
+Array = NDArray[Any]
 
 KINDS = ("isolated", "shift", "amplitude", "slope", "phase", "wiggle")
 """The last three are kinds of shape."""
@@ -41,7 +44,7 @@ def lognormal(rng: Generator, n: int, t: int) -> Array:
 
 def chi_squared(rng: Generator, n: int, t: int) -> Array:
     """With four degrees of freedom."""
-    return np.square([smooth(rng, n, t) for _ in range(4)]).sum(axis=0) / 8**0.5
+    return np.asarray(sum(smooth(rng, n, t) ** 2 for _ in range(4)) / 8**0.5)
 
 
 def departure(rng: Generator, kind: str, times: Array) -> Array:

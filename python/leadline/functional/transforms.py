@@ -1,0 +1,230 @@
+"""New curves and features from old, in which some kind of outlier stands out or disappears."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from .._input import Data, NanPolicy, check_count
+from .._job import Job
+from ..regression.slopes import theil_sen
+from .reading import Curves, Floats, normalized, read_curves, time_weights
+
+WARP_STIFFNESS = 1e-3
+"""Holds a warp near the identity where the curve is flat, and says nothing about time."""
+
+
+def derivative(
+    curves: Data,
+    *,
+    grid: Data | None = None,
+    order: int = 1,
+    pieces: int | None = None,
+    nan_policy: NanPolicy = "raise",
+) -> Any:
+    """Each curve's derivative on its grid, from a cubic spline. Dates count days.
+
+    Parameters
+    ----------
+    order : 0, 1 or 2
+        0 gives the spline itself.
+    pieces : int, optional
+        Smooths: the spline has this many pieces, each with an equal share of the times, and is
+        fitted by least squares. By default it passes through every value.
+
+    Examples
+    --------
+    >>> derivative([[0, 1, 4, 9, 16]], grid=[1, 2, 3, 4, 5]).round(9) + 0
+    array([[0., 2., 4., 6., 8.]])
+    """
+    data = read_curves(curves, grid, nan_policy)
+    return data.per_curve(_derivative(data, check_count("order", order, 0, 2), pieces))
+
+
+def warping(
+    curves: Data,
+    *,
+    grid: Data | None = None,
+    pieces: int = 4,
+    nan_policy: NanPolicy = "raise",
+    progress: bool = True,
+) -> Any:
+    """For each curve f, the (t,) increasing function h with which f(h) best matches the median.
+
+    h is a broken line with this many `pieces`, which keeps both ends of the grid. It is a **local**
+    optimum of least squares, after the best shift and scaling of the values, and all channels
+    share it. A curve that lags has h above the grid. Dates count days.
+
+    Examples
+    --------
+    >>> grid = np.linspace(0, 1, 51)
+    >>> peaks = np.exp(-50 * (grid - np.array([[0.5], [0.5], [0.6]])) ** 2)
+    >>> warping(peaks, grid=grid)[:, 25].round(2)
+    array([0.5, 0.5, 0.6])
+    """
+    data = read_curves(curves, grid, nan_policy)
+    warps = _warps(data, check_count("pieces", pieces, 2, 100), progress)
+    return replace(data, has_channel_axis=False).per_curve(warps[..., None])
+
+
+def augment(
+    curves: Data,
+    *,
+    grid: Data | None = None,
+    derivatives: int = 1,
+    pieces: int | None = None,
+    warping: bool = False,
+    nan_policy: NanPolicy = "raise",
+    progress: bool = True,
+) -> Any:
+    """An (n, t, channels) array of the curves, their derivatives, and their warping functions.
+
+    Outliers of slope or phase are outliers of level in the new channels. `derivatives` is the
+    highest order, from 0 to 2, and `pieces` smooths them as in `derivative`.
+
+    Examples
+    --------
+    >>> augment(np.ones((10, 30)), derivatives=2, warping=True).shape
+    (10, 30, 4)
+    """
+    data = read_curves(curves, grid, nan_policy)
+    orders = range(1, 1 + check_count("derivatives", derivatives, 0, 2))
+    channels = [data.to_floats(), *(_derivative(data, order, pieces) for order in orders)]
+    if warping:
+        channels.append(_warps(data, 4, progress)[..., None])
+    return replace(data, has_channel_axis=True).per_curve(np.concatenate(channels, axis=2))
+
+
+def correct_baseline(
+    curves: Data,
+    *,
+    grid: Data | None = None,
+    slope: bool = False,
+    nan_policy: NanPolicy = "raise",
+    workers: int = -1,
+) -> Any:
+    """Subtract from each curve its median difference from the median curve. Peaks stay.
+
+    With `slope`, subtract the Theil-Sen line of that difference.
+
+    Examples
+    --------
+    >>> correct_baseline([[0, 1, 0], [0, 1, 0], [5, 9, 5]])[2]
+    array([0., 4., 0.])
+    """
+    data = read_curves(curves, grid, nan_policy)
+    Job(workers)
+    values = data.to_floats()
+    offsets = values - np.median(values, axis=0)
+    if slope:
+        times = data.times - data.times.mean()
+        tilts = theil_sen(times, offsets, axis=1, workers=workers).slope[:, None] * times[:, None]
+        values, offsets = values - tilts, offsets - tilts
+    return data.per_curve(values - np.median(offsets, axis=1, keepdims=True))
+
+
+def correct_amplitude(curves: Data, *, nan_policy: NanPolicy = "raise", workers: int = -1) -> Any:
+    """Undo each curve's Theil-Sen line against the median curve: both its scale and its baseline.
+
+    A curve whose line does not rise is left as it is, since it is no multiple of the median.
+
+    Examples
+    --------
+    >>> correct_amplitude([[0, 1, 3, 2], [0, 1, 3, 2], [1, 3, 7, 5]])[2]
+    array([0., 1., 3., 2.])
+    """
+    data = read_curves(curves, None, nan_policy)
+    values = data.to_floats()
+    for channel in np.moveaxis(values, 2, 0):
+        median = np.median(channel, axis=0)
+        if median.min() == median.max():
+            raise ValueError("the median curve is constant, so curves have no amplitude against it")
+        lines = theil_sen(median, channel, axis=1, workers=workers)
+        rises = lines.slope > 0
+        channel[rises] = (channel[rises] - lines.intercept[rises, None]) / lines.slope[rises, None]
+    return data.per_curve(values)
+
+
+def autoregression(curves: Data, *, order: int = 1, nan_policy: NanPolicy = "raise") -> Any:
+    """Robust autoregression coefficients of each curve: (n, order), or (n, order, channels).
+
+    They solve the Yule-Walker equations. Each correlation compares the spread of sums with that of
+    differences (Gnanadesikan and Kettenring 1972), without the largest quarter of either, so spikes
+    at up to an eighth of the times have a bounded effect. The grid is taken to be even.
+
+    Examples
+    --------
+    >>> autoregression([[1, -1] * 5, [0, 0, 0, 0, 0, 1, 1, 1, 1, 1]])
+    array([[-1.],
+           [ 1.]])
+    """
+    data = read_curves(curves, None, nan_policy)
+    order = check_count("order", order, least=1)
+    if len(data.times) < order + 4:
+        raise ValueError(f"order {order} needs at least {order + 4} times, not {len(data.times)}")
+    series = np.ascontiguousarray(normalized(data.to_floats()).transpose(0, 2, 1))
+    correlations = np.ones((*series.shape[:2], order + 1))
+    for lag in range(1, order + 1):
+        early, late = series[..., :-lag], series[..., lag:]
+        together, apart = _trimmed_variance(late + early), _trimmed_variance(late - early)
+        correlations[..., lag] = (together - apart) / np.maximum(together + apart, 1e-300)
+    lags = np.abs(np.subtract.outer(range(order), range(order)))
+    solved = np.linalg.pinv(correlations[..., lags], hermitian=True) @ correlations[..., 1:, None]
+    return data.per_feature(solved[..., 0].transpose(0, 2, 1))
+
+
+def _trimmed_variance(series: Floats) -> Floats:
+    squares = np.sort((series - np.median(series, axis=-1, keepdims=True)) ** 2, axis=-1)
+    return np.asarray(squares[..., : series.shape[-1] - series.shape[-1] // 4].mean(axis=-1))
+
+
+def _derivative(data: Curves, order: int, pieces: int | None) -> Floats:
+    from scipy.interpolate import CubicSpline, make_lsq_spline
+
+    times, values = data.times, data.to_floats()
+    needed = 2 if pieces is None else 3 + check_count("pieces", pieces, least=1)
+    if len(times) < needed:
+        raise ValueError(f"this spline needs at least {needed} times, not {len(times)}")
+    if pieces is None:
+        return np.asarray(CubicSpline(times, values, axis=1)(times, order))
+    # The outer pieces get a time more, since they have more coefficients to settle.
+    inner = np.quantile(times[1:-1], np.arange(1, pieces) / pieces)
+    knots = np.concatenate([times[[0] * 4], inner, times[[-1] * 4]])
+    return np.asarray(make_lsq_spline(times, values, knots, axis=1)(times, order))
+
+
+def _warps(data: Curves, pieces: int, progress: bool) -> Floats:
+    from scipy.optimize import least_squares
+
+    if len(data.times) < 2:
+        raise ValueError("warping needs at least 2 times, not 1")
+    start, span = data.times[0], data.times[-1] - data.times[0]
+    position, knots = (data.times - start) / span, np.linspace(0, 1, pieces + 1)
+    weights = time_weights(data.times)
+
+    def shape_of(channels: Floats) -> Floats:
+        """Free of level and scale."""
+        centered = (channels - (channels @ weights)[:, None]) * np.sqrt(weights)
+        lengths = np.linalg.norm(centered, axis=1, keepdims=True)
+        return np.ravel(centered / np.where(lengths > 2.0**-40, lengths, np.inf))
+
+    def warp(log_speeds: Floats) -> Floats:
+        reached = np.cumsum([0, *np.exp(log_speeds - log_speeds.max())])
+        return np.asarray(np.interp(position, knots, reached / reached[-1]))
+
+    def misfit(log_speeds: Floats, curve: Floats) -> Floats:
+        times = warp(log_speeds)
+        aligned = np.array([np.interp(times, position, channel) for channel in curve])
+        return np.concatenate([shape_of(aligned) - target, WARP_STIFFNESS**0.5 * log_speeds])
+
+    values = np.stack([normalized(channel.T) for channel in data.to_floats().T], axis=1)
+    target = shape_of(np.median(values, axis=0))
+    # Starts that lead or lag, for curves too far from the median to slide toward it.
+    starts = np.outer([0, 0.5, -0.5, 1, -1], np.linspace(1, -1, pieces))
+    warps = np.empty((len(data), len(position)))
+    with Job(1, progress) as job:
+        for row, curve in enumerate(values):
+            first = starts[np.argmin([np.sum(misfit(one, curve) ** 2) for one in starts])]
+            warps[row] = warp(least_squares(misfit, first, method="lm", ftol=1e-5, args=[curve]).x)
+            job.report((row + 1) / len(values))
+    return np.asarray(start + span * warps)
