@@ -1,9 +1,12 @@
 #include "depth/curves/bands.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <compare>
 #include <cstdint>
 #include <numeric>
+#include <tuple>
+#include <utility>
 
 #include "support/job.hpp"
 #include "support/sorting.hpp"
@@ -60,7 +63,7 @@ class Ranking {
     }
     const double low = nth_smallest(sample, sample.size() / 8);
     const double width = nth_smallest(sample, sample.size() - 1 - sample.size() / 8) - low;
-    const auto last = static_cast<double>(std::min<std::size_t>(8 * rounded.size(), 1 << 22));
+    const auto last = static_cast<double>(std::min<std::size_t>(5 * rounded.size(), 1 << 22));
     const double density = last / 3 / width;
 
     std::vector<Index> buckets(rounded.size());
@@ -68,26 +71,34 @@ class Ranking {
     for (std::size_t i = 0; i < rounded.size(); ++i) {
       const double place = (rounded[i] - low) * density + last / 3;
       // Not a number only if the density is of no use, or for a value at `low`.
-      const double settled = place == place ? place : (rounded[i] > low ? last : last / 3);
+      const double settled = !std::isnan(place) ? place : (rounded[i] > low ? last : last / 3);
       buckets[i] = static_cast<Index>(std::clamp(settled, 0.0, last));
     }
     for (const Index bucket : buckets) ++starts[bucket];
     std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), Index{0});
     for (Index i = 0; i < buckets.size(); ++i) order_[starts[buckets[i]]++] = i;
 
-    for (auto begin = order_.begin(); begin != order_.end();) {
-      const auto end = order_.begin() + starts[buckets[*begin]];
-      if (end - begin == 2) {
-        const Index a = begin[0];
-        const Index b = begin[1];
-        const bool is_swapped = is_less(b, a);
-        begin[0] = is_swapped ? b : a;
-        begin[1] = is_swapped ? a : b;
-      } else if (end - begin > 2) {
-        std::sort(begin, end, [&](Index a, Index b) { return is_less(a, b); });
-      }
-      begin = end;
+    // Listing the crowded buckets first spares a mispredicted branch for most rows.
+    std::vector<Index> crowded(order_.size());
+    std::size_t count = 0;
+    for (Index at = 0; at < order_.size(); ++at) {
+      crowded[count] = at;
+      count += starts[buckets[order_[at]]] == at + 2;
     }
+    for (const Index at : std::span(crowded).first(count)) {
+      const Index bucket = buckets[order_[at]];
+      sort_between(bucket == 0 ? 0 : starts[bucket - 1], at + 2);
+    }
+  }
+
+  void sort_between(Index begin, Index end) {
+    const auto rows = std::span(order_).subspan(begin, end - begin);
+    if (rows.size() > 2) {
+      std::ranges::sort(rows, [&](Index a, Index b) { return is_less(a, b); });
+      return;
+    }
+    const std::size_t lower = is_less(rows[1], rows[0]);
+    std::tie(rows[0], rows[1]) = std::pair(rows[lower], rows[1 - lower]);
   }
 
   const Numbers& values_;

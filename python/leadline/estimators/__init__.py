@@ -7,6 +7,7 @@ if find_spec("sklearn") is None:
 
 from .covariance import DepthCovariance
 from .dd import DDClassifier
+from .functional import FunctionalDDClassifier
 from .max_depth import MaxDepthClassifier
 from .neighbors import DepthKNeighborsClassifier
 from .outliers import DepthOutlierDetector
@@ -20,6 +21,7 @@ __all__ = [
     "DepthKNeighborsClassifier",
     "DepthOutlierDetector",
     "DepthTransformer",
+    "FunctionalDDClassifier",
     "MaxDepthClassifier",
     "RobustRegressor",
     "WitnessClassifier",

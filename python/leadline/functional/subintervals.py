@@ -198,7 +198,7 @@ def _count_parts(
 
 
 def _steps(position: Floats, parts: int) -> Floats:
-    return np.equal.outer((position * parts).astype(int), range(parts)).astype(float)
+    return np.asarray(np.equal.outer((position * parts).astype(int), range(parts)).astype(float))
 
 
 def _broken_lines(position: Floats, parts: int) -> Floats:
