@@ -6,26 +6,44 @@
 
 #include "depth/medcouple.hpp"
 #include "depth/projection/line.hpp"
+#include "support/sorting.hpp"
 
 namespace leadline::projection {
+
+// Whitened rows spread by about 1. Where most lie in one plane, its spread comes out as rounding
+// noise, as do their offsets, and the ratios are arbitrary; a floor keeps each score a lower bound.
+// Where most are one point, they have one height, and a spread of 0 is true.
+double least_spread(const Points& rows) {
+  std::vector<bool> is_central(rows.size(), true);
+  for (std::size_t j = 0; j < rows.dimension(); ++j) {
+    const auto values = rows.column(j);
+    const double median = nth_smallest(values, rows.size() / 2);
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      is_central[i] = is_central[i] && values[i] == median;
+  }
+  return 2 * std::ranges::count(is_central, true) > std::ssize(is_central) ? 0 : 1e-6;
+}
 
 Gauge Gauger::operator()(const double* direction) {
   const std::size_t size = rows_.size();
   dispatch(
       [&]<Isa isa> { project<isa>(rows_.block(0, rows_.stride()), direction, heights_.data()); });
+  const auto per_unit = [&](double spread) {
+    return 1 / std::max(std::abs(spread), least_spread_);
+  };
   const auto padding = heights_.begin() + static_cast<std::ptrdiff_t>(size);
   if (is_adjusted_) {
     const Numbers ordered = sorted(Numbers(std::vector(heights_.begin(), padding)));
     const auto [lower, upper] = adjusted_whiskers(ordered);
     const auto values = ordered.rounded();
     const double median = (values[(size - 1) / 2] + values[size / 2]) / 2;
-    return {median, 1 / std::abs(median - values[lower]), 1 / std::abs(values[upper] - median)};
+    return {median, per_unit(median - values[lower]), per_unit(values[upper] - median)};
   }
   std::fill(padding, heights_.end(), HUGE_VAL);
   const double median = median_height(0, 0.33);
   dispatch([&]<Isa isa> { fold<isa>(heights_.data(), heights_.size(), median); });
   const double mad = median_height(0.85, 0.5);
-  return {median, 1 / mad, 1 / mad};
+  return {median, per_unit(mad), per_unit(mad)};
 }
 
 // Counting is far quicker than moving values. So counts at interpolated limits close in on the

@@ -8,11 +8,14 @@
 
 namespace leadline::projection {
 
+// The floor for spreads, under which they are not to be trusted.
+double least_spread(const Points& rows);
+
 // Holds the buffers for one thread, and borrows the rows. O(n d) time for each direction.
 class Gauger {
  public:
-  Gauger(const Points& rows, bool is_adjusted)
-      : rows_(rows), is_adjusted_(is_adjusted), heights_(rows.stride()) {}
+  Gauger(const Points& rows, bool is_adjusted, double floor)
+      : rows_(rows), is_adjusted_(is_adjusted), least_spread_(floor), heights_(rows.stride()) {}
 
   Gauge operator()(const double* direction);
 
@@ -22,6 +25,7 @@ class Gauger {
 
   const Points& rows_;
   bool is_adjusted_;
+  double least_spread_;
   std::vector<double> heights_;
   std::vector<double> near_middle_;
 };

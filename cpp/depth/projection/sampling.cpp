@@ -64,6 +64,7 @@ class Sample {
         options_(options),
         count_(options.directions > 0 ? options.directions
                                       : kDirectionsPerDimension * rows.dimension()),
+        least_spread_(least_spread(rows)),
         lengths_(rows.squared_lengths()) {
     for (double& length : lengths_) length = std::sqrt(length);
   }
@@ -76,6 +77,7 @@ class Sample {
     return count_ * rows_.dimension() + options_.refinements * cost_of_gauge();
   }
   std::size_t count() const { return count_; }
+  Gauger make_gauger() const { return {rows_, options_.is_adjusted, least_spread_}; }
 
   void draw(Progress& progress) {
     Random random(options_.seed);
@@ -142,7 +144,7 @@ class Sample {
     gauges_.resize(size());
     parallel_for(size() - first, 1 + kGrain / cost_of_gauge(),
                  [&](std::size_t begin, std::size_t end) {
-                   Gauger gauger(rows_, options_.is_adjusted);
+                   Gauger gauger = make_gauger();
                    for (std::size_t i = first + begin; i < first + end; ++i) {
                      gauges_[i] = gauger(direction(i));
                    }
@@ -182,6 +184,7 @@ class Sample {
   const Points& rows_;
   const OutlyingnessOptions& options_;
   std::size_t count_;
+  double least_spread_;
   Vector lengths_;
   Vector directions_;
   std::vector<Gauge> gauges_;
@@ -214,7 +217,7 @@ std::vector<double> by_sampling(const Table& table, const Queries* queries,
   parallel_for(points.stride(), grain, [&](std::size_t begin, std::size_t end) {
     sample.score(points.block(begin, end), &scores[begin]);
     if (options.refinements > 0) {
-      Gauger gauger(rows, options.is_adjusted);
+      Gauger gauger = sample.make_gauger();
       for (std::size_t i = begin; i < std::min(end, points.size()); ++i) {
         scores[i] = std::max(scores[i], sample.refine(points.point(i), gauger));
       }
