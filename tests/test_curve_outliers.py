@@ -128,6 +128,15 @@ def test_results_keep_to_the_rules(search):
     assert search(curves).outliers[9]
 
 
+@pytest.mark.parametrize("order", "CF")
+def test_the_input_is_neither_changed_nor_kept(order, ax):
+    curves = np.array(sample(), order=order)
+    found = functional.find_outliers(curves)
+    assert np.array_equal(curves, sample())
+    curves[:] = 0
+    assert found.plot(ax).dataLim.y1 == sample().max()
+
+
 def test_scores_ignore_the_order_of_curves():
     curves = sample(noise=models.lognormal)
     scores = functional.find_outliers(curves).scores

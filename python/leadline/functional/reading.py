@@ -40,7 +40,11 @@ class Curves:
         return np.rint(self.times * 86_400e6).astype(np.int64).astype(f"{kind}[us]")
 
     def copy(self) -> Self:
-        return replace(self, table=self.table.copy())
+        """For a result to keep. Columns gathered from the rows of an array are copies already."""
+        are_ours = self.table.index is None and all(
+            c.values.base is None for c in self.table.columns
+        )
+        return self if are_ours else replace(self, table=self.table.copy())
 
     def at(self, time: int) -> Table:
         """The channels at one position of the grid."""
@@ -48,7 +52,7 @@ class Curves:
         return replace(self.table, columns=columns, index=None, kept=None)
 
     def to_floats(self) -> Floats:
-        """The values rounded, as (n, t, channels). Those of one time lie together in memory."""
+        """A new (n, t, channels) array, in which the values of one time lie together."""
         by_time = np.array([column.to_floats() for column in self.table.columns])
         return by_time.reshape(len(self.times), self.channels, len(self)).transpose(2, 0, 1)
 
@@ -155,9 +159,9 @@ def exponent_of(values: Floats) -> int:
     return int(np.frexp(np.sort(peaks)[len(peaks) // 2] or peaks.max())[1])
 
 
-def scaled_down(values: Floats, exponent: int) -> Floats:
+def scaled_down(values: Floats, exponent: int, out: Floats | None = None) -> Floats:
     with np.errstate(over="ignore"):
-        scaled: Floats = np.ldexp(values, -exponent)
+        scaled: Floats = np.ldexp(values, -exponent, out=out)
     return np.clip(scaled, -1e100, 1e100, out=scaled)
 
 

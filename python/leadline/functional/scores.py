@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .reading import Floats, Mask, normalized, without
+from .reading import Floats, Mask, exponent_of, scaled_down, without
 
 MAD_TO_SIGMA = 1.4826
 FALSE_ALARMS = 0.005
@@ -49,8 +49,8 @@ class Evidence:
 
 
 def weigh(values: Floats, weights: Floats) -> Evidence:
-    """Skew is estimated without the curves flagged so far, so that outliers do not pass for it."""
-    raw = standardize(normalized(values.T).T, weights)
+    """Overwrites the values. Skew is estimated without the curves that are flagged so far."""
+    raw = standardize(scaled_down(values, exponent_of(values.T), out=values), weights)
     evidence = _evidence(raw, raw.scores, is_skewed=False)
     cutoff = cutoff_for(values.shape[1], 2 * len(VIEWS))
     for _ in range(2):
@@ -77,13 +77,13 @@ def cutoff_for(curves: int, tests: int, channels: int = 0) -> float:
     return float(stdtrit(freedom, share))
 
 
-def standardize(values: Floats, weights: Floats, size: float | None = None) -> Standardized:
-    """By the median and MAD of each time. `size` is that of the numbers they were computed from."""
-    scores, (center, scale) = np.empty(values.shape), np.empty((2, len(values)))
-    for rows in blocks(values):
-        center[rows] = row_medians(values[rows])
-        offsets = np.subtract(values[rows], center[rows, None], out=scores[rows])
-        scale[rows] = MAD_TO_SIGMA * row_medians(np.abs(offsets))
+def standardize(scores: Floats, weights: Floats, size: float | None = None) -> Standardized:
+    """In place, by the median and MAD of each time. `size` is that of the values' own inputs."""
+    center, scale = np.empty((2, len(scores)))
+    for rows in blocks(scores):
+        center[rows] = row_medians(scores[rows])
+        scores[rows] -= center[rows, None]
+        scale[rows] = MAD_TO_SIGMA * row_medians(np.abs(scores[rows]))
     noise = ROUNDING * (np.abs(center) if size is None else np.full(len(center), size))
     is_flat = (scale <= noise) | (weights == 0)
     if is_flat.all():  # most curves agree everywhere, so any real difference counts
@@ -92,7 +92,7 @@ def standardize(values: Floats, weights: Floats, size: float | None = None) -> S
     else:
         scale[is_flat] = 0
     with np.errstate(over="ignore"):
-        for rows in blocks(values):
+        for rows in blocks(scores):
             scores[rows] /= np.where(scale[rows] > 0, scale[rows], np.inf)[:, None]
             np.clip(scores[rows], -1e100, 1e100, out=scores[rows])
     return Standardized(scores, center, scale, without(weights, is_flat))
@@ -150,7 +150,7 @@ def _evidence(raw: Standardized, levels: Floats, *, is_skewed: bool) -> Evidence
     steps = changes(levels if used.all() else levels[used])
     statistics = [mean_and_peak(levels, raw.weights)] + [
         mean_and_peak(scores, evenly(len(scores)))
-        for scores in (steps, view(parts), changes(parts))
+        for scores in (steps, view(parts.copy()), changes(parts))
     ]
     return Evidence(raw, levels, steps, np.array(statistics) / (SKEW_MARGIN if is_skewed else 1))
 

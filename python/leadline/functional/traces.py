@@ -93,6 +93,6 @@ def _means(times: Floats, values: Floats, edges: Floats) -> Floats:
         return values[:, :0]
     corners = np.union1d(edges, times[(edges[0] < times) & (times < edges[-1])])
     heights = _at(times, values, corners)
-    areas = (heights[:, 1:] / 2 + heights[:, :-1] / 2) * np.diff(corners)[:, None]
-    sums = np.add.reduceat(areas, np.searchsorted(corners, edges[:-1]), axis=1)
-    return np.asarray(sums / np.diff(edges)[:, None])
+    shares = np.diff(corners) / np.diff(edges)[np.searchsorted(edges, corners[1:]) - 1]
+    terms = (heights[:, 1:] / 2 + heights[:, :-1] / 2) * shares[:, None]
+    return np.asarray(np.add.reduceat(terms, np.searchsorted(corners, edges[:-1]), axis=1))
