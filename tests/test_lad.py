@@ -113,6 +113,18 @@ def test_units():
     assert ll.least_absolute_deviations(range(7), y * 1e-8).slope == pytest.approx(2e-8, 1e-14, 0)
 
 
+@pytest.mark.parametrize("proposals", [0, lad.PROPOSALS])
+def test_steps_that_doubles_cannot_order(proposals):
+    rng = np.random.default_rng(0)
+    table = rng.integers(1000, size=(400, 3)).astype(object)
+    levels = np.outer(rng.integers(3, size=400), [0, 0, 1]).astype(object)
+    near, far = (fit_table(table + levels * gap, proposals) for gap in [10**7, 10**400])
+    assert far.exact.slope == near.exact.slope
+    assert near.objective == pytest.approx(
+        dual_objective((table + levels * 1e7).astype(float), 0.5)
+    )
+
+
 def test_many_optima():
     fit = ll.least_absolute_deviations([0, 0, 1, 1], [0, 2, 1, 5])
     assert (fit.objective, fit.unique, fit.intercept, fit.slope) == (6, False, 2, -1)

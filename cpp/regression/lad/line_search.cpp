@@ -1,7 +1,6 @@
 #include "regression/lad/line_search.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "support/job.hpp"
@@ -55,7 +54,7 @@ void LineSearch::narrow() {
   if (total_weight_ >= descent_ && !crossings_.empty()) {
     passed_ = select(crossings_, descent_);
     const double step = crossings_[passed_].step;
-    limit_ = step + (0x1p-28 * std::abs(step) + std::numeric_limits<double>::min());
+    limit_ = step + doubt(step);
     const std::size_t near = partition(std::span(crossings_).subspan(passed_ + 1),
                                        [&](double other) { return other <= limit_; });
     crossings_.resize(passed_ + 1 + near);

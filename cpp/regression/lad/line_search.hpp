@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <limits>
 #include <span>
@@ -23,6 +24,11 @@ class LineSearch {
   // The objective starts with the slope -descent.
   explicit LineSearch(double descent) : descent_(descent) {}
 
+  // Estimates of steps that lie farther apart than this are in the right order.
+  static double doubt(double step) {
+    return 0x1p-28 * std::abs(step) + std::numeric_limits<double>::min();
+  }
+
   // Crossings with larger steps are of no interest.
   double limit() const { return limit_; }
 
@@ -36,7 +42,7 @@ class LineSearch {
   struct Result {
     // Their weights sum to less than the descent, unless there are none.
     std::span<const Crossing> passed;
-    // The next crossing, then all others whose steps are within a relative 2^-28 of its.
+    // The next crossing, then all others whose steps are within doubt of its.
     // Empty if the objective falls without end.
     std::span<const Crossing> stops;
   };

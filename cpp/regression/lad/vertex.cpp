@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "exact/lifting.hpp"
+#include "exact/ordering.hpp"
 #include "regression/lad/line_search.hpp"
 #include "regression/lad/sums.hpp"
 #include "support/job.hpp"
@@ -175,9 +176,11 @@ Vertex Vertex::follow(const Edge& edge) const {
   const RowForm noise_residuals = noise_residual();
 
   // Stopping too soon is harmless, so the descent is rounded down and the weights up.
+  constexpr double kShort = 1 - 0x1p-20;
   const double descent =
-      nearest_double(edge.descent * rate_unit, multipliers_.denominator, rates.exponent());
-  LineSearch search(std::min(descent, kLargest) * (1 - 0x1p-20));
+      kShort * std::min(kLargest, nearest_double(edge.descent * rate_unit, multipliers_.denominator,
+                                                 rates.exponent()));
+  LineSearch search(descent);
   std::array<double, kBlock> rate;
   std::array<double, kBlock> gap;
   for (std::size_t begin = 0; begin < is_below_.size(); begin += kBlock) {
@@ -195,24 +198,41 @@ Vertex Vertex::follow(const Edge& edge) const {
     }
   }
 
-  // The exactly first of the stops has only passed rows before it.
-  const auto comes_before = [&](Index a, Index b) {
-    const auto compare = [&](const auto& gap_a, const auto& gap_b) {
-      return sign_of(
-          [&](auto as) { return gap_a(as) * rates.at(b)(as) - gap_b(as) * rates.at(a)(as); });
-    };
-    int order = compare(residuals.at(a), residuals.at(b));
-    if (order == 0) {
-      order = compare(noise_residuals.at(a, noise_[a]), noise_residuals.at(b, noise_[b]));
+  // Rows that doubles cannot tell from the stop are passed in their exact order.
+  const auto [passed, stops] = search.finish();
+  const double doubtful = stops.front().step - LineSearch::doubt(stops.front().step);
+  std::vector<Crossing> near(stops.begin(), stops.end());
+  // A little less again, so that rounding cannot carry the sum past the rows that were kept.
+  double rest = descent * kShort;
+  for (const Crossing& crossing : passed) {
+    if (crossing.step < doubtful) {
+      rest -= crossing.weight;
+    } else {
+      near.push_back(crossing);
     }
-    return is_below_[a] == is_below_[b] ? order < 0 : order > 0;
+  }
+  const auto by_step = [&](const auto& gap_at) {
+    return [&, gap_at](const Crossing& a, const Crossing& pivot) {
+      const double difference = estimate_ratio(
+          [&](auto as) {
+            return gap_at(a.row)(as) * rates.at(pivot.row)(as) -
+                   gap_at(pivot.row)(as) * rates.at(a.row)(as);
+          },
+          rates.at(a.row));
+      return is_below_[pivot.row] ? -difference : difference;
+    };
   };
-  const std::span<const Crossing> stops = search.finish().stops;
+  sort_exactly(std::span(near), by_step([&](Index row) { return residuals.at(row); }),
+               [&](std::span<Crossing> tied) {
+                 sort_exactly(tied, by_step([&](Index row) {
+                                return noise_residuals.at(row, noise_[row]);
+                              }));
+               });
   std::vector<Index> basis = basis_;
-  Index& entering = basis[edge.slot] = stops.front().row;
-  for (const Crossing& stop : stops.subspan(1)) {
-    checkpoint();
-    if (comes_before(stop.row, entering)) entering = stop.row;
+  for (const Crossing& crossing : near) {
+    basis[edge.slot] = crossing.row;
+    rest -= crossing.weight;
+    if (rest <= 0) break;
   }
   return *through(*problem_, std::move(basis), noise_);
 }
