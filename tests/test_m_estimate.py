@@ -103,6 +103,28 @@ def test_an_exact_fit_has_scale_zero(loss):
     assert fit.weights.tolist() == [1, 1, 1, 1, 0, 1, 1, 1, 1]
 
 
+@pytest.mark.parametrize(
+    ("loss", "rows", "seed"),
+    [("bisquare", 5, 11), ("bisquare", 7, 74), ("bisquare", 9, 77), ("huber", 7, 150)],
+)
+def test_a_scale_that_swings_or_creeps_still_settles(loss, rows, seed):
+    x, y = np.random.default_rng(seed).normal(size=(2, rows))
+    assert_solves_its_equations(ll.m_estimate(x, y, loss=loss), x, loss)
+
+
+def test_a_scale_that_creeps_to_zero():
+    x, y = np.random.default_rng(175).normal(size=(2, 3))
+    fit = ll.m_estimate(x, y)
+    assert (fit.scale, fit.exact) == (0, ll.least_absolute_deviations(x, y).exact)
+
+
+@LOSSES
+def test_residuals_that_underflow_beside_an_outlier(loss):
+    x, y = np.random.default_rng(0).integers(100, size=(2, 30))
+    near, far = (ll.m_estimate(x, [size, *y[1:]], loss=loss) for size in [10**6, 10**700])
+    assert (far.slope, far.scale) == pytest.approx((near.slope, near.scale), rel=1e-8)
+
+
 def test_bisquare_resists_outlying_predictors():
     x, y = load_stars().data.T
     assert ll.m_estimate(x, y).slope < 0 < 2 < ll.m_estimate(x, y, loss="bisquare").slope

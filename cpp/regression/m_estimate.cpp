@@ -46,23 +46,6 @@ void weigh(const Vector& residuals, Loss loss, double bend, Vector& weights) {
   }
 }
 
-// The residuals of a fit in stored units, as multiples of `unit`.
-struct Residuals {
-  Vector values;
-  Rational unit;
-};
-
-Residuals residuals_of(const LinearFit& fit, const Table& table) {
-  std::vector<Rational> weights{-fit.intercept};
-  for (const Rational& slope : fit.slopes) weights.push_back(-slope);
-  weights.emplace_back(1);
-  const IntegerVector whole = to_integers(weights);
-  const RowForm form(whole, table);
-  Residuals residuals{Vector(table[0].size()), Rational::power(2, -form.exponent()) / whole.back()};
-  form.estimates(0, residuals.values);
-  return residuals;
-}
-
 // Huber's scale may grow away from 0, so it starts from the rows that are off the fit.
 double first_scale(const Vector& residuals, Loss loss) {
   Vector sizes;
@@ -71,6 +54,35 @@ double first_scale(const Vector& residuals, Loss loss) {
       sizes.push_back(std::min(std::abs(residual), kFarthest));
   }
   return sizes.empty() ? 0 : median(sizes) / kNormalQuartile;
+}
+
+// The residuals of a fit in stored units, as multiples of `unit`, and their first scale.
+struct Residuals {
+  Vector values;
+  Rational unit;
+  double scale = 0;
+};
+
+Residuals residuals_of(const LinearFit& fit, const Table& table, Loss loss) {
+  std::vector<Rational> weights{-fit.intercept};
+  for (const Rational& slope : fit.slopes) weights.push_back(-slope);
+  weights.emplace_back(1);
+  const IntegerVector whole = to_integers(weights);
+  const RowForm form(whole, table);
+  Residuals residuals{Vector(table[0].size()), Rational::power(2, -form.exponent()) / whole.back()};
+  form.estimates(0, residuals.values);
+  // Beside far larger values, the typical residual may have lost its digits to underflow.
+  constexpr int kLeastExponent = -900;
+  for (Dyadic zoom{1, 0};;) {
+    residuals.scale = first_scale(residuals.values, loss);
+    if (residuals.scale == 0 || std::ilogb(residuals.scale) >= kLeastExponent) return residuals;
+    zoom.exponent -= kLeastExponent;
+    residuals.unit *= Rational::power(2, kLeastExponent);
+    const Scalar factor(nearest_double(zoom), &zoom);
+    interruptible_for(residuals.values.size(), [&](std::size_t row) {
+      residuals.values[row] = estimate([&](auto as) { return form.at(row)(as) * as(factor); });
+    });
+  }
 }
 
 // The table with its wide predictors measured from a middle row, so that doubles resolve them.
@@ -89,6 +101,37 @@ Table narrowed(Table table) {
   }
   return table;
 }
+
+// Chooses the scale that weighs the rows, in search of one that equals the scale of the residuals.
+// Taking each of those as it comes is quickest, but on few rows it can swing for ever, or creep.
+// So later the scale waits for the fit to settle. Its steps then grow until one goes too far, and
+// turn back along the secant.
+class ScaleSearch {
+ public:
+  double scale() const { return scale_; }
+
+  // `measured` is the scale of the residuals, and `movement` the last change in the fit.
+  void approach(double measured, double movement) {
+    if (++calls_ <= kPlainSteps) {
+      scale_ = measured;
+      return;
+    }
+    const double gap = measured - scale_;
+    if (movement >= std::abs(gap) / 16) return;
+    const double before = std::exchange(gap_, gap);
+    gain_ *= before * gap < 0 ? before / (before - gap) : 1.5;
+    gain_ = std::min(gain_, scale_ / 2 / std::abs(gap));
+    scale_ += gain_ * gap;
+  }
+
+ private:
+  static constexpr std::size_t kPlainSteps = 100;
+
+  std::size_t calls_ = 0;
+  double scale_ = 1;
+  double gain_ = 0.5;
+  double gap_ = 0;
+};
 
 class Reweighting {
  public:
@@ -120,15 +163,19 @@ class Reweighting {
       scratch_[i] = std::min(kFarthest, std::abs(residuals_[i]));
       residuals_[i] = std::copysign(scratch_[i], residuals_[i]);
     }
-    const double previous = std::exchange(scale_, median(scratch_) / kNormalQuartile);
+    scale_ = median(scratch_) / kNormalQuartile;
     if (scale_ < kCollapse) {
       const double reach = std::sqrt(kCollapse);
       std::ranges::transform(scratch_, weights_.begin(), [=](double size) { return size < reach; });
       scale_ = 0;
       return true;
     }
-    weigh(residuals_, options_.loss, options_.tuning * scale_, weights_);
-    return std::max(movement, std::abs(scale_ - previous)) <= options_.tolerance * scale_;
+    const bool has_settled =
+        std::max(movement, std::abs(scale_ - search_.scale())) <= options_.tolerance * scale_;
+    search_.approach(scale_, movement);
+    weigh(residuals_, options_.loss, options_.tuning * (has_settled ? scale_ : search_.scale()),
+          weights_);
+    return has_settled;
   }
 
  private:
@@ -174,7 +221,8 @@ class Reweighting {
   dense::Whitening whitening_;
   dense::Matrix design_;
   Vector coefficients_;
-  double scale_ = 1;
+  double scale_ = 1;  // of the residuals
+  ScaleSearch search_;
   Vector gram_weights_;
   double total_weight_ = 0;
   dense::InverseRoot root_;
@@ -185,14 +233,13 @@ class Reweighting {
 MEstimate m_estimate(Table table, const std::optional<LinearFit>& start, const MOptions& options) {
   LinearFit fit = start ? *start : least_absolute_deviations(table, {1, 2}).fit;
   fit.support.clear();
-  auto [response, unit] = residuals_of(to_stored_units(fit, table), table);
+  auto [response, unit, scale] = residuals_of(to_stored_units(fit, table), table, options.loss);
   std::vector<std::uint8_t> is_on_start(response.size());
   std::ranges::transform(response, is_on_start.begin(), [](double value) { return value == 0; });
   const auto settle_on_start = [&](std::size_t iterations) -> MEstimate {
     return {fit, 0, {is_on_start.begin(), is_on_start.end()}, iterations};
   };
 
-  const double scale = first_scale(response, options.loss);
   if (scale == 0) return settle_on_start(0);
   for (double& value : response) value = std::clamp(value / scale, -kFarthest, kFarthest);
   unit *= Rational::of(scale);
