@@ -220,3 +220,48 @@ def test_datasets():
     assert datasets.load_hbk().data.shape == (75, 4)
     growth = datasets.load_growth()
     assert (growth.data.shape, set(growth.labels)) == ((93, 31), {"boy", "girl"})
+
+
+LARGE = [2**62, 2**62 + 1, None, 2**62 + 3]
+
+
+@pytest.mark.parametrize(
+    "x",
+    [
+        range(2**63 - 2, 2**63 + 2),
+        pd.array(LARGE, "Int64"),
+        pd.Index(LARGE, "Int64"),
+        {"x": pd.Series(LARGE, dtype="Int64")},
+        {"x": pl.Series(LARGE)},
+    ],
+)
+def test_large_integers_survive_any_sequence(x):
+    assert ll.theil_sen(x, range(4), nan_policy="omit").exact.slope == 1
+
+
+def test_masks_survive_a_list():
+    gapped = np.ma.array([0, 999, 4], mask=[0, 1, 0])
+    assert ll.theil_sen(range(3), [gapped, [0, 1, 2]], axis=1).count.tolist() == [2, 3]
+    assert ll.theil_sen(range(3), list(gapped)).exact == (0, 2)
+    assert np.isnan(ll.halfspace_depth([gapped[:2], gapped[::2]])).tolist() == [True, False]
+
+
+def test_times_in_a_list_keep_their_own_units():
+    dates = [np.datetime64("1500-01-01"), np.datetime64("2000-01-01", "ns")]
+    assert ll.theil_sen(dates, [0, 182_621]).slope == 1
+    assert ll.theil_sen([dt.timedelta(0), dt.timedelta(10**9 - 1)], [1, 10**9]).slope == 1
+    for first in [1, dates[0]]:
+        with pytest.raises(TypeError, match="a duration among"):
+            ll.theil_sen([first, np.timedelta64(2, "h")], [0, 1])
+
+
+def test_a_gap_leaves_single_floats_their_decimals():
+    y = [np.float32(0.1), np.float32(0.2), None]
+    assert ll.theil_sen(range(3), y, nan_policy="omit").exact.slope == Fraction(1, 10)
+
+
+def test_a_dict_of_series_has_their_index():
+    column = pd.Series([0, 1, 2], list("abc"))
+    assert ll.halfspace_depth({"u": column, "v": column}).index.tolist() == list("abc")
+    with pytest.raises(ValueError, match="same index in different orders"):
+        ll.halfspace_depth({"u": column, "v": column[::-1]})

@@ -143,6 +143,8 @@ def _read_objects(
             raise BadCellError(
                 row, f"a {other or 'number'} among {time_kind or 'number'}s", TypeError
             )
+    if present and all(type(array[row]) is np.float32 for row in present):
+        return np.array(exact, np.float32), gaps, time_kind
     if all(type(cell) is int and -(2**63) <= cell < 2**63 for cell in exact):
         return np.array(exact, np.int64), gaps, time_kind
     if all(type(cell) is float or (type(cell) is int and abs(cell) < 10**15) for cell in exact):
@@ -160,6 +162,8 @@ def _read_cell(cell: Any, row: int, time_unit: TimeUnit) -> float | int | Fracti
     """The cell as a Python number, or None for a gap."""
     if cell is None or cell is np.ma.masked or type(cell).__name__ in ("NAType", "NaTType"):
         return None
+    if type(cell) is dt.timedelta:  # which may be too long for NumPy
+        return cell // dt.timedelta(microseconds=1) * SECONDS["us"] / SECONDS[time_unit]
     if _time_kind_of(cell):
         time = np.array([_as_numpy_time(cell)])
         ticks, tick = _read_times(time, time_unit)

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .arrays import as_array, may_have_changed
 from .columns import BadCellError, Column, Data, Mask, TimeUnit, read_column, union
 from .options import check_count
-from .sources import Source, _is_frame, _may_have_changed, read_source
-from .tables import NanPolicy, Table, _is_reordering, read_data
+from .sources import Source, _is_frame, _is_reordering, read_source
+from .tables import NanPolicy, Table, read_data
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,13 +78,13 @@ def read_cube(x: Data, y: Data, axis: int, nan_policy: NanPolicy, time_unit: Tim
     table = read_data(x, nan_policy, argument="x", min_rows=2, time_unit=time_unit)
     if table.width > 1:
         raise ValueError(f"x must have one column, shared by all series, but has {table.width}")
-    is_table = isinstance(y, dict) or (not isinstance(y, np.ndarray | list) and _is_frame(y))
+    is_table = isinstance(y, dict) or _is_frame(y)
     series: Source | NDArray[Any]
     if is_table and not _has_one_numpy_type(y):
         series = read_source(y, "y", time_unit)
         shape = (len(series), len(series.columns))[: series.ndim]
     else:
-        series = _as_array(y)
+        series = _as_array(y.to_numpy() if is_table else y)
         shape = series.shape
     axis = check_count("axis", axis, -len(shape), len(shape) - 1) % len(shape)
     steps = len(table if table.kept is None else table.kept)
@@ -109,13 +110,11 @@ def read_cube(x: Data, y: Data, axis: int, nan_policy: NanPolicy, time_unit: Tim
 
 def _as_array(y: Data) -> NDArray[Any]:
     try:
-        array = y if isinstance(y, np.ndarray) else np.asarray(y)
+        array = as_array(y)
     except ValueError as error:
         raise ValueError("y has series of different lengths; fill their gaps with NaN") from error
     if array.ndim == 0:
         raise TypeError(f"y must be a list, an array or a table, not {type(y).__name__}")
-    if isinstance(y, list | tuple) and _may_have_changed(array):
-        return np.array(y, object)
     return array
 
 
@@ -185,7 +184,7 @@ def _split_table(source: Source, axis: int, nan_policy: NanPolicy) -> list[Block
     if len({(column.tick, column.time_kind) for column in source.columns}) > 1:
         raise TypeError("the columns of y must hold one kind of number or time, for axis=1")
     values = np.stack([column.values for column in source.columns], axis=1)
-    if values.dtype == np.float64 and _may_have_changed(values):
+    if values.dtype == np.float64 and may_have_changed(values):
         values = np.stack([column.values.astype(object) for column in source.columns], axis=1)
     mask = np.column_stack([np.zeros(len(source), bool) if gap is None else gap for gap in gaps])
     values[mask] = 0

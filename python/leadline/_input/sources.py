@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .arrays import as_array
 from .columns import SECONDS, BadCellError, Column, Data, Mask, TimeUnit, read_column
 from .options import check_choice
 
@@ -39,8 +40,7 @@ def read_source(
 ) -> Source:
     """Read a table. A scalar or a flat sequence is one column, or else one row."""
     check_choice("time_unit", time_unit, SECONDS)
-    library = type(value).__module__.partition(".")[0]
-    is_frame = library not in ("builtins", "numpy") and _is_frame(value)
+    is_frame = _is_frame(value)
     split = _split_frame if is_frame else _split_dict if isinstance(value, dict) else _split_array
     parts, ndim, index = split(value, argument)
     if flat_is_row and ndim < 2:
@@ -62,9 +62,7 @@ _Parts = list[tuple[NDArray[Any], Hashable, Mask | None]]
 
 def _split_array(value: Data, argument: str) -> tuple[_Parts, int, None]:
     try:
-        array = (
-            value if hasattr(value, "mask") and isinstance(value, np.ndarray) else np.asarray(value)
-        )
+        array = as_array(value)
     except ValueError as error:
         raise ValueError(f"{argument} has rows of different lengths") from error
     if array.ndim == 0 and array.dtype == object and (value is None or hasattr(value, "__iter__")):
@@ -73,22 +71,27 @@ def _split_array(value: Data, argument: str) -> tuple[_Parts, int, None]:
         )
     if array.ndim > 2:
         raise ValueError(f"{argument} must have one or two dimensions, but has shape {array.shape}")
-    if isinstance(value, list | tuple) and _may_have_changed(array):
-        array = np.array(value, object)
     columns = array.T if array.ndim == 2 else array.reshape(1, -1)
     return [(column, None, None) for column in columns], array.ndim, None
 
 
-def _split_dict(value: dict[Hashable, Data], argument: str) -> tuple[_Parts, int, None]:
+def _split_dict(value: dict[Hashable, Data], argument: str) -> tuple[_Parts, int, Any]:
     parts: _Parts = []
+    index = None
     for name, column in value.items():
-        split, ndim, _ = _split_array(column, argument)
+        split, ndim, own = (_split_frame if _is_frame(column) else _split_array)(column, argument)
         if ndim > 1 or (parts and len(split[0][0]) != len(parts[0][0])):
             raise ValueError(
                 f"the columns of {argument} must be flat and of one length; {name!r} is not"
             )
-        parts.append((split[0][0], name, None))
-    return parts, 2, None
+        if _is_reordering(index, own):
+            raise ValueError(
+                f"the columns of {argument} have the same index in different orders; "
+                "pass them as a DataFrame"
+            )
+        index = own if index is None else index
+        parts.append((split[0][0], name, split[0][2]))
+    return parts, 2, index
 
 
 def _as_row(parts: _Parts, index: Any) -> _Parts:
@@ -101,13 +104,15 @@ def _as_row(parts: _Parts, index: Any) -> _Parts:
     ]
 
 
-def _may_have_changed(array: NDArray[Any]) -> bool:
-    """Whether NumPy may have turned a list's numbers into text, or rounded its large integers."""
-    kind = array.dtype.kind
-    return kind in "SU" or (kind == "f" and bool((np.abs(array) >= np.float64(2**53)).any()))
+def _is_reordering(first: Any, second: Any) -> bool:
+    if first is None or second is None or first.equals(second):
+        return False
+    return bool(first.symmetric_difference(second, sort=False).empty)
 
 
 def _is_frame(value: Data) -> bool:
+    if type(value).__module__.partition(".")[0] in ("builtins", "numpy"):
+        return False
     from narwhals import dependencies
 
     return dependencies.is_into_dataframe(value) or dependencies.is_into_series(value)

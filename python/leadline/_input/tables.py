@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .columns import Column, Data, Mask, TimeUnit, union
 from .options import check_choice
-from .sources import Source, read_source
+from .sources import Source, _is_reordering, read_source
 
 NanPolicy: TypeAlias = Literal["raise", "omit"]
 
@@ -139,12 +139,6 @@ def read_regression(
 def _require_rows(source: Source) -> None:
     if source.ndim == 0:
         raise ValueError(f"{source.argument} must be a sequence of rows, not a single value")
-
-
-def _is_reordering(first: Any, second: Any) -> bool:
-    if first is None or second is None or first.equals(second):
-        return False
-    return bool(first.symmetric_difference(second, sort=False).empty)
 
 
 def _match_names(source: Source, names: Sequence[Hashable]) -> Source:

@@ -13,8 +13,8 @@ import numpy as np
 
 from .. import _core
 from .._input import Data, NanPolicy, Table
-from .._input.sources import read_source
-from .._input.tables import _complete_rows, _is_reordering, _require_rows
+from .._input.sources import _is_reordering, read_source
+from .._input.tables import _complete_rows, _require_rows
 from .._job import Job
 
 Vector = tuple[int, ...]

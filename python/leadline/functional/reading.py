@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._input import Column, Data, NanPolicy, Table, read_data, read_points
-from .._input.sources import _may_have_changed
+from .._input.arrays import as_array
 
 Floats: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -187,8 +187,5 @@ def _shape_of(curves: Data, argument: str) -> tuple[int, ...]:
 
 
 def _by_columns(curves: Data, shape: tuple[int, ...]) -> dict[str, Any]:
-    cube = np.asanyarray(curves)
-    if isinstance(curves, list | tuple) and _may_have_changed(cube):
-        cube = np.array(curves, object)
-    cube = cube.reshape(shape)
+    cube = as_array(curves).reshape(shape)
     return {f"time {t}, channel {c}": cube[:, t, c] for t, c in np.ndindex(shape[1:])}

@@ -1,0 +1,62 @@
+"""From sequences to NumPy arrays, without the losses that `numpy.asarray` allows."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .columns import Data
+
+
+def as_array(value: Data) -> NDArray[Any]:
+    """Keep masks, large integers and units of time. Raise ValueError if rows differ in length."""
+    if isinstance(value, np.ndarray) and hasattr(value, "mask"):
+        return value
+    if isinstance(getattr(value, "dtype", None), np.dtype):
+        return np.asarray(value)
+
+    items, types = _innermost(value) if isinstance(value, list | tuple) else ([], set())
+    if any(issubclass(kind, np.ndarray) and hasattr(kind, "mask") for kind in types):
+        return np.ma.array(as_array(_nested(_unmasked, value)), mask=_nested(_mask_of, value))
+    array = np.asarray(value)
+    # NumPy gives all times the finest unit, which may overflow, and gives it to numbers too.
+    if array.dtype.kind in "mM" and any(np.asarray(item).dtype != array.dtype for item in items):
+        return np.array(_nested(_cells_of, value), object)
+    return np.array(value, object) if may_have_changed(array) else array
+
+
+def may_have_changed(array: NDArray[Any]) -> bool:
+    """Whether NumPy may have turned a list's numbers into text, or rounded its large integers."""
+    kind = array.dtype.kind
+    return kind in "SU" or (kind == "f" and bool((np.abs(array) >= np.float64(2**53)).any()))
+
+
+def _innermost(items: Sequence[Any]) -> tuple[Sequence[Any], set[type]]:
+    """The first level of nested lists that holds anything else, and its types."""
+    types = set(map(type, items))
+    if types and types <= {list, tuple}:
+        return _innermost(list(chain.from_iterable(items)))
+    return items, types
+
+
+def _nested(convert: Callable[[Any], Any], value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return [_nested(convert, item) for item in value]
+    return convert(value)
+
+
+def _unmasked(item: Any) -> Any:
+    if item is np.ma.masked:
+        return 0
+    return item.data if np.ma.isMaskedArray(item) else item
+
+
+def _mask_of(item: Any) -> Any:
+    return np.ma.getmaskarray(item).tolist()
+
+
+def _cells_of(item: Any) -> Any:
+    """Unlike `tolist`, this does not turn nanoseconds into plain integers."""
+    return [_cells_of(part) for part in item] if np.ndim(item) else item
