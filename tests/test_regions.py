@@ -175,6 +175,15 @@ def test_tables_gaps_and_pickles():
     assert inside[inside].index.tolist() == ["e"]
 
 
+def test_many_rows_whose_heights_underflow():
+    rng = np.random.default_rng(0)
+    data = with_extremes(rng, rng.normal(size=(4000, 2)))
+    center = ll.tukey_median(data)
+    assert counts(data, [center.exact]) == center.depth_count
+    assert ll.depth_region(data, depth_count=center.depth_count + 1).is_empty
+    assert_is_region(data, center.region, vertices=3)
+
+
 def test_later_changes_to_the_data_change_nothing():
     data = np.array([0.0, 1.0, 2.0, 3.0])
     center = ll.tukey_median(data)

@@ -24,11 +24,12 @@ constexpr std::size_t kRowsForExactTies = 500;
 struct End {
   std::shared_ptr<const Direction> levels;
   Values heights;
+  double scale;
 };
 
 End end_at(const Patch& patch, std::shared_ptr<const Direction> levels, Index count) {
-  Values heights = patch.heights_over(levels->at(count).halfplane);
-  return {std::move(levels), std::move(heights)};
+  Heights heights = patch.heights_over(levels->at(count).halfplane);
+  return {std::move(levels), std::move(heights.values), heights.scale};
 }
 
 Arc part_of(const Patch& patch, const End& from, const End& to, Counts counts) {
@@ -59,15 +60,14 @@ PointHeights corner_heights(const Cloud& cloud, const Corner& corner, const End&
                            std::max(exact.start, exact.end);
     if (largest < 0x1p52 && largest * largest < 0x1p49 * exact.denominator) return exact;
   }
-  const auto height_over = [&](const Halfplane& base) {
-    const double scale = cloud.height_scale(base.along);
+  const auto height_over = [&](const Halfplane& base, double scale) {
     return rescaled(height_of(points, base, corner), scale, [&] {
       return estimate_ratio(
           [&](auto as) { return as(scale) * Terms(points, as).height(base, corner); },
           [&](auto as) { return Terms(points, as).weight(corner); });
     });
   };
-  return {height_over(bases[0]), height_over(bases[1])};
+  return {height_over(bases[0], from.scale), height_over(bases[1], to.scale)};
 }
 
 // The direction of two rows, if they change places strictly inside the arc.

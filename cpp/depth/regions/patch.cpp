@@ -40,10 +40,22 @@ Patch::Patch(const Cloud& cloud, const Arc& arc, BufferPool& pool)
   });
 }
 
-Values Patch::heights_over(const Halfplane& base) const {
+// Floats cannot tell apart the rows whose heights underflow, so an arc would be split for every
+// pair of them. Those are the rows near the line: the far ones may as well overflow.
+Heights Patch::heights_over(const Halfplane& base) const {
+  constexpr std::size_t kFewRows = 8;
+  constexpr double kStep = 0x1p256;
+  Heights heights{per_row<double>(), cloud_.height_scale(base.along)};
+  while (write_heights(base, heights.scale, heights.values) > kFewRows &&
+         std::isfinite(heights.scale * kStep)) {
+    heights.scale *= kStep;
+  }
+  return heights;
+}
+
+std::size_t Patch::write_heights(const Halfplane& base, double scale, const Values& heights) const {
   checkpoint();
   const Plane& points = cloud_.points();
-  const double scale = cloud_.height_scale(base.along);
   const auto scaled = [&](const Numbers& axis) -> double {
     const double difference = axis.difference(base.along.second, base.along.first);
     const bool is_sound = difference == 0 || std::isnormal(scale * difference);
@@ -51,12 +63,12 @@ Values Patch::heights_over(const Halfplane& base) const {
   };
   const FloatLine line{points.x()[base.through].rounded, points.y()[base.through].rounded,
                        scaled(points.x()), scaled(points.y())};
-  Values heights = per_row<double>();
   const auto unsure = per_row<Index>();
   const std::size_t doubts = dispatch([&]<Isa isa> {
     return estimate_heights<isa>(x_.data(), y_.data(), x_.size(), line, heights.data(),
                                  unsure.data());
   });
+  std::size_t underflows = 0;
   interruptible_for(doubts, [&](std::size_t i) {
     const Index row = arc_.rows[unsure[i]];
     heights[unsure[i]] = rescaled(height_of(points, base, row), scale, [&] {
@@ -64,8 +76,9 @@ Values Patch::heights_over(const Halfplane& base) const {
         return as(scale) * Terms(points, as).cross(base.along, {base.through, row});
       });
     });
+    underflows += std::fpclassify(heights[unsure[i]]) == FP_SUBNORMAL ? 1 : 0;
   });
-  return heights;
+  return underflows;
 }
 
 // Between two directions, level k is no lower than the k-th of the rows' least heights, and no
@@ -112,7 +125,7 @@ Arc Patch::rows_between(Spans spans, Counts counts) const {
 
 std::shared_ptr<const Direction> Patch::find_levels(const Edge& near, Counts counts) const {
   const Pair along = near.halfplane.along;
-  const Values heights = heights_over(near.halfplane);
+  const Values heights = heights_over(near.halfplane).values;
   const Arc close = rows_between({heights.data(), heights.data(), 1}, counts);
   const std::size_t size = close.rows.size();
   if (size > 2 * counts.size() + 30 && 2 * size < arc_.rows.size()) {

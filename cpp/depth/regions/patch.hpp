@@ -12,6 +12,12 @@ namespace leadline::regions {
 // One for each row of a patch.
 using Values = Buffer<double>;
 
+// Estimates (see staged.hpp) of the heights of those rows, times a power of two.
+struct Heights {
+  Values values;
+  double scale;
+};
+
 // An estimate times a power of two, unless that leaves the range of doubles and must be made anew.
 template <class Anew>
 double rescaled(double estimate, double scale, const Anew& anew) {
@@ -27,8 +33,8 @@ class Patch {
 
   const Arc& arc() const { return arc_; }
 
-  // Estimates (see staged.hpp), times the cloud's scale for the direction.
-  Values heights_over(const Halfplane& base) const;
+  // The scale is the cloud's for the direction, unless many heights would then underflow.
+  Heights heights_over(const Halfplane& base) const;
 
   // The levels in a direction inside the arc. Quickest if `near` passes close to them.
   std::shared_ptr<const Direction> find_levels(const Edge& near, Counts counts) const;
@@ -42,6 +48,9 @@ class Patch {
   Buffer<T> per_row() const {
     return Buffer<T>(arc_.rows.size(), &pool_);
   }
+
+  // Returns how many heights underflow.
+  std::size_t write_heights(const Halfplane& base, double scale, const Values& heights) const;
 
   std::optional<Arc> narrow(Spans spans, Counts counts, std::size_t stride) const;
 
