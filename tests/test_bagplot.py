@@ -161,6 +161,16 @@ def test_three_columns_are_refused():
         ll.bagplot(np.eye(3))
 
 
+def test_bagdistances_keep_their_digits_near_the_median():
+    rng = np.random.default_rng(0)
+    data = rng.normal(size=(40, 2)) * rng.choice([1e-200, 1, 1e100], (40, 1))
+    center = ll.tukey_median(data).exact
+    bag = ll.depth_region(data, coverage=0.5).exact
+    expected = [float(1 / oracle.reach(bag, center, row)) for row in exact_rows(data)]
+    assert min(expected) < 1e-150
+    np.testing.assert_allclose(ll.bagdistance(data), expected, rtol=1e-11)
+
+
 def test_plots_of_dates_and_of_one_column(ax):
     days = np.datetime64("2020-01-01") + np.arange(9)
     for data in [{"day": days, "value": [3, 1, 4, 1, 5, 9, 2, 6, 5]}, days]:

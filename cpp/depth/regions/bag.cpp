@@ -45,7 +45,7 @@ Center centroid_of(const Plane& points, const Polygon& polygon) {
   });
 }
 
-// Gives each point its rough value, or its exact one if that is NaN. Repeated points share it.
+// Gives each point its rough value, or its slower one if that is NaN. Repeated points share it.
 template <class PointAt, class Rough, class Exact>
 std::vector<double> evaluate(std::size_t count, const PointAt& point_at, const Rough& rough,
                              const Exact& exact) {
@@ -183,12 +183,8 @@ std::vector<double> bagdistances(const Cloud& cloud, const Queries& queries) {
     const bool is_doubtful = gauge <= 1 && gauge > 1 - kGaugeError;
     return is_doubtful && !locator.contains(query) ? kJustOutside : gauge;
   };
-  const auto exact = [&](const Point& query) {
-    const auto gauge = star.exact_gauge(query, center.ample());
-    if (!gauge) return HUGE_VAL;
-    return std::max(nearest_double(*gauge), *gauge > 1 ? kJustOutside : 0);
-  };
-  return evaluate(queries[0].size(), [&](Index i) { return point_at(queries, i); }, rough, exact);
+  const auto small = [&](const Point& query) { return star.small_gauge(query); };
+  return evaluate(queries[0].size(), [&](Index i) { return point_at(queries, i); }, rough, small);
 }
 
 }  // namespace leadline::regions

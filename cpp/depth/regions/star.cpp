@@ -22,15 +22,35 @@ ExactPoint exactly(const Point& point) {
   return {value(point.x), value(point.y)};
 }
 
+// The polynomial for a point's height, times its denominators and those of another.
+auto cleared_height(const Plane& points, const Halfplane& line, const Point& point,
+                    const Point& other) {
+  return [&](auto as) {
+    return Terms(points, as).height(line, point) * as(other.x.denominator) *
+           as(other.y.denominator);
+  };
+}
+
 // For heights beyond the range of doubles.
 double height_ratio(const Plane& points, const Halfplane& line, const Point& a, const Point& b) {
-  const auto cleared = [&](const Point& point, const Point& other) {
-    return [&](auto as) {
-      return Terms(points, as).height(line, point) * as(other.x.denominator) *
-             as(other.y.denominator);
+  return close_ratio(cleared_height(points, line, a, b), cleared_height(points, line, b, a),
+                     kChartAccuracy);
+}
+
+// 1 - (the height of `to`) / (that of `from`), from the step between them, so that nothing cancels.
+double share_fallen(const Plane& points, const Halfplane& line, const Point& from,
+                    const Point& to) {
+  const auto fall = [&](auto as) {
+    const auto step = [&](Ratio a, Ratio b) {
+      return as(b.numerator) * as(a.denominator) - as(a.numerator) * as(b.denominator);
     };
+    const Terms terms(points, as);
+    return terms.along(points.y(), line.along) * step(from.x, to.x) * as(from.y.denominator) *
+               as(to.y.denominator) -
+           terms.along(points.x(), line.along) * step(from.y, to.y) * as(from.x.denominator) *
+               as(to.x.denominator);
   };
-  return close_ratio(cleared(a, b), cleared(b, a), kChartAccuracy);
+  return close_ratio(fall, cleared_height(points, line, from, to), kChartAccuracy);
 }
 
 }  // namespace
@@ -136,6 +156,16 @@ double Star::gauge(const Point& point, Vector at) const {
   }
   const Sector& sector = sector_at(at.angle());
   if (sector.from != sector.to) include(sector.from);
+  return greatest;
+}
+
+double Star::small_gauge(const Point& point) const {
+  double greatest = 0;
+  for (Index edge = 0; edge < center_heights_.size(); ++edge) {
+    if (center_heights_[edge] == 0) continue;
+    checkpoint();
+    greatest = std::max(greatest, share_fallen(points_, polygon_.edges()[edge], center_, point));
+  }
   return greatest;
 }
 

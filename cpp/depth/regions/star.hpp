@@ -33,6 +33,9 @@ class Star {
   // `at` is the point in the chart. It takes O(m) time where that is NaN.
   double gauge(const Point& point, Vector at) const;
 
+  // For a point in the polygon: good to 12 digits however near it is to the centre. O(m).
+  double small_gauge(const Point& point) const;
+
   // Nothing stands for infinity. O(m).
   std::optional<Rational> exact_gauge(const Point& point, const ExactPoint& center) const;
 
