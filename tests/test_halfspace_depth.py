@@ -136,6 +136,18 @@ def test_hopeless_calls_are_refused():
         ll.halfspace_depth(data[:, :6], method="recursion")
 
 
+@pytest.mark.parametrize("seed", [41, 96, 197, 216, 451, 492])
+def test_nearly_opposite_rows_count_once(seed):
+    """These seeds put a row so near the edge of a box that two roundings disagree about it."""
+    rng = np.random.default_rng(seed)
+    d, n = rng.integers(3, 5), rng.integers(4, 14)
+    rays = rng.integers(-2, 3, (n, d)) * 10 ** rng.integers(4, 7)
+    data = np.vstack([rays, -rays[: n // 2 + 1]])
+    data += rng.integers(-2, 3, data.shape) * (rng.random((len(data), 1)) < 0.5)
+    origin = [0] * d
+    assert counts(data, points=origin) == counts(data, points=origin, method="recursion")
+
+
 def test_a_plane_with_no_query_on_it():
     assert counts([[0, 0, 0], [1, 0, 0], [0, 1, 0]], points=[0, 0, 1]) == [0]
 
