@@ -10,8 +10,9 @@ namespace leadline {
 
 // Has an infinite error unless the sign of x is known.
 inline Bounded reciprocal(Bounded x) {
+  if (!x.is_within(0.25)) return {0, HUGE_VAL};
   Bounded inverse = Bounded::rounded(1 / x.value);
-  inverse.error += x.is_within(0.25) ? 2 * (x.error * inverse.value) * inverse.value : HUGE_VAL;
+  inverse.error += 2 * (x.error * inverse.value) * inverse.value;
   return inverse;
 }
 

@@ -4,19 +4,12 @@
 
 #include <vector>
 
+#include "exact/precise.hpp"
 #include "regression/lms/frame.hpp"
 
 namespace leadline::lms {
 
 inline bool is_surely_nonzero(Bounded number) { return number.is_within(0.25); }
-
-// Its error is infinite unless the number is surely not 0.
-inline Bounded reciprocal(Bounded number) {
-  if (!is_surely_nonzero(number)) return {0, HUGE_VAL};
-  Bounded result = Bounded::rounded(1 / number.value);
-  result.error += 2 * std::abs(number.error / number.value * result.value);
-  return result;
-}
 
 // Invariant: with d rows chosen, q - d free columns span the affine functions that vanish on them.
 class Elimination {
