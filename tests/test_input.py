@@ -265,3 +265,9 @@ def test_a_dict_of_series_has_their_index():
     assert ll.halfspace_depth({"u": column, "v": column}).index.tolist() == list("abc")
     with pytest.raises(ValueError, match="same index in different orders"):
         ll.halfspace_depth({"u": column, "v": column[::-1]})
+
+
+def test_predictions_do_not_depend_on_one_another():
+    fit = ll.theil_sen([0.1, 0.2], [0, 1])
+    assert list(fit.predict([0.1, 0.15, 1 / 3, Fraction(1, 7)]))[:2] == [0, 0.5]
+    assert fit.predict(Fraction(1, 7)) == 3 / 7

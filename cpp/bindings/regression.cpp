@@ -94,6 +94,14 @@ const Section kRegression([](py::module_& module) {
                              const std::vector<Rational>& slopes, py::handle job) {
     return to_array(run(job, [&] { return residuals({intercept, slopes, {}}, data.as_table()); }));
   });
+  module.def("fitted_values",
+             [](const Columns& predictors, const Columns& points, const Rational& intercept,
+                const std::vector<Rational>& slopes, py::handle job) {
+               return to_array(run(job, [&] {
+                 const Table table = predictors.as_table();
+                 return fitted_values({intercept, slopes, {}}, table, points.as_queries(table));
+               }));
+             });
 });
 
 }  // namespace

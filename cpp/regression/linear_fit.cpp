@@ -9,23 +9,22 @@
 namespace leadline {
 namespace {
 
-// constant + Σ weight * stored value, over the columns of a table.
+// constant + Σ weight * stored value, over the coordinates of some points.
 class AffineForm {
  public:
-  AffineForm(const Rational& constant, const std::vector<Rational>& weights, const Table& table)
-      : table_(table), denominator_(constant.denominator()) {
+  AffineForm(const Rational& constant, const std::vector<Rational>& weights, const Queries& points)
+      : points_(points), denominator_(constant.denominator()) {
     for (const Rational& weight : weights) denominator_ = lcm(denominator_, weight.denominator());
     constant_ = make_term(constant);
     for (const Rational& weight : weights) weights_.push_back(make_term(weight));
   }
 
-  double nearest_value(std::size_t row) const {
-    if (const auto quick = in_two_doubles(row)) return *quick;
-    Dyadic sum = constant_.numerator;
-    for (std::size_t j = 0; j < weights_.size(); ++j) {
-      sum = sum + weights_[j].numerator * AsDyadic{}(table_[j].values[row]);
-    }
-    return nearest_double(sum.mantissa, denominator_, sum.exponent);
+  std::vector<double> nearest_values() const {
+    std::vector<double> values(points_.at(0).size());
+    parallel_for(values.size(), 1 << 14, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t row = begin; row < end; ++row) values[row] = nearest_value(row);
+    });
+    return values;
   }
 
  private:
@@ -34,6 +33,20 @@ class AffineForm {
     double head = 0;
     double tail = 0;
   };
+
+  double nearest_value(std::size_t row) const {
+    if (const auto quick = in_two_doubles(row)) return *quick;
+    Dyadic sum = constant_.numerator;
+    Dyadic cleared{1, 0};  // the denominators of the coordinates so far
+    for (std::size_t j = 0; j < weights_.size(); ++j) {
+      const Dyadic numerator = AsDyadic{}(points_[j][row].numerator);
+      const Dyadic denominator = AsDyadic{}(points_[j][row].denominator);
+      sum = sum * denominator + weights_[j].numerator * numerator * cleared;
+      cleared = cleared * denominator;
+    }
+    return nearest_double(sum.mantissa, denominator_ * cleared.mantissa,
+                          sum.exponent - cleared.exponent);
+  }
 
   Term make_term(const Rational& value) const {
     const double head = nearest_double(value);
@@ -49,8 +62,8 @@ class AffineForm {
     double size = std::abs(head);
     double underflow = 0x1p-1000;
     for (std::size_t j = 0; j < weights_.size(); ++j) {
-      if (table_[j].values.is_wide()) return std::nullopt;
-      const double value = table_[j].values.rounded()[row];
+      if (!points_[j][row].is_double()) return std::nullopt;
+      const double value = points_[j][row].numerator.rounded;
       const double product = weights_[j].head * value;
       const double sum = head + product;
       const double absorbed = sum - head;
@@ -68,7 +81,7 @@ class AffineForm {
     return is_sure ? std::optional(lowest) : std::nullopt;
   }
 
-  const Table& table_;
+  const Queries& points_;
   Integer denominator_;
   Term constant_;
   std::vector<Term> weights_;
@@ -112,13 +125,18 @@ std::vector<double> residuals(const LinearFit& fit, const Table& table) {
   std::vector<Rational> weights;
   for (const Rational& slope : stored.slopes) weights.push_back(-slope * unit);
   weights.push_back(unit);
-  const AffineForm residual(-stored.intercept * unit, weights, table);
+  return AffineForm(-stored.intercept * unit, weights, rows_as_queries(table)).nearest_values();
+}
 
-  std::vector<double> values(table.back().size());
-  parallel_for(values.size(), 1 << 15, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t row = begin; row < end; ++row) values[row] = residual.nearest_value(row);
-  });
-  return values;
+std::vector<double> fitted_values(const LinearFit& fit, const Table& predictors,
+                                  const Queries& points) {
+  Rational constant = fit.intercept;
+  std::vector<Rational> weights;
+  for (std::size_t j = 0; j < fit.slopes.size(); ++j) {
+    constant += fit.slopes[j] * predictors[j].scale.origin;
+    weights.push_back(fit.slopes[j] * predictors[j].scale.unit);
+  }
+  return AffineForm(constant, weights, points).nearest_values();
 }
 
 }  // namespace leadline

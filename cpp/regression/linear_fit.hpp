@@ -26,4 +26,8 @@ Rational median_intercept(const Plane& points, const Rational& slope);
 // Each residual of a fit in the user's units, as the double nearest to its exact value.
 std::vector<double> residuals(const LinearFit& fit, const Table& table);
 
+// Likewise its value at each point, which has been read against the predictors.
+std::vector<double> fitted_values(const LinearFit& fit, const Table& predictors,
+                                  const Queries& points);
+
 }  // namespace leadline

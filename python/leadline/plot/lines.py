@@ -21,7 +21,7 @@ def fits(lines: Mapping[str, LinearFit] | Sequence[LinearFit], *, ax: Axes | Non
     first = labelled[0][1]
     table = first._table
     if table.width > 2:
-        residuals = first._residuals_of(table.columns)
+        residuals = first._residuals()
         draw_rows(ax, table.columns[-1].to_floats() - residuals, residuals)
         ax.axhline(0, color=ACCENT)
         ax.set(xlabel="fitted value", ylabel="residual")

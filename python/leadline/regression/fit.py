@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .._input import Column, Data, NanPolicy, Table, read_points
+from .._input import Data, NanPolicy, Table, read_points
 from .._job import Job
 from .._rounding import nearest_float
 
@@ -65,14 +65,17 @@ class LinearFit:
     @cached_property
     def residuals(self) -> Any:
         """``y - predict(x)`` for each row: the exact value rounded, so 0 for a row on the fit."""
-        return self._table.per_row(self._residuals_of(self._table.columns), "residual")
+        return self._table.per_row(self._residuals(), "residual")
 
     def predict(self, x: Data, *, nan_policy: NanPolicy = "raise") -> Any:
         """The fitted value at each row of `x`, or a float for a single number or date."""
         predictors = replace(self._table, columns=self._table.columns[:-1])
         points = read_points(x, predictors, nan_policy, argument="x")
-        zeros = Column(np.zeros(len(points)))
-        values = points.per_row(0.0 - self._residuals_of((*points.columns, zeros)), "fitted")
+        with Job() as job:
+            fitted = _core.fitted_values(
+                predictors.columns, points.columns, *self._coefficients(), job
+            )
+        values = points.per_row(fitted, "fitted")
         return float(values[0]) if points.ndim == 0 else values
 
     def plot(self, ax: "Axes | None" = None, *, label: str | None = None) -> "Axes":
@@ -81,8 +84,10 @@ class LinearFit:
 
         return plot.fits({label: self} if label else [self], ax=ax)
 
-    def _residuals_of(self, columns: Sequence[Column]) -> NDArray[np.float64]:
+    def _coefficients(self) -> tuple[Fraction, Sequence[Fraction]]:
         intercept, slope = self.exact
-        slopes = slope if isinstance(slope, tuple) else [slope]
+        return intercept, slope if isinstance(slope, tuple) else [slope]
+
+    def _residuals(self) -> NDArray[np.float64]:
         with Job() as job:
-            return _core.residuals(columns, intercept, slopes, job)
+            return _core.residuals(self._table.columns, *self._coefficients(), job)

@@ -55,7 +55,7 @@ class LMSFit(LinearFit):
     @cached_property
     def outliers(self) -> Any:
         """A mask of the rows whose absolute residual exceeds ``2.5 * scale``."""
-        sizes = np.abs(self._residuals_of(self._table.columns))
+        sizes = np.abs(self._residuals())
         return self._table.per_row(sizes > OUTLIER_CUTOFF * self.scale, "outlier")
 
 
