@@ -1,6 +1,7 @@
-"""From exact values to floats."""
+"""Between exact values and floats."""
 
 import math
+from bisect import bisect_left
 from fractions import Fraction
 
 
@@ -10,3 +11,8 @@ def nearest_float(value: Fraction | float) -> float:
         return float(value)
     except OverflowError:
         return math.inf if value > 0 else -math.inf
+
+
+def rows_for(share: float, size: int) -> int:
+    """The least k whose float k / size reaches the share, so that a depth names its own region."""
+    return bisect_left(range(size), share, key=lambda count: count / size)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .arrays import as_array, may_have_changed
 from .columns import BadCellError, Column, Data, Mask, TimeUnit, read_column, union
 from .options import check_count
-from .sources import Source, _is_frame, _is_reordering, read_source
+from .sources import Source, is_frame, is_reordering, read_source
 from .tables import NanPolicy, Table, read_data
 
 
@@ -78,7 +78,7 @@ def read_cube(x: Data, y: Data, axis: int, nan_policy: NanPolicy, time_unit: Tim
     table = read_data(x, nan_policy, argument="x", min_rows=2, time_unit=time_unit)
     if table.width > 1:
         raise ValueError(f"x must have one column, shared by all series, but has {table.width}")
-    is_table = isinstance(y, dict) or _is_frame(y)
+    is_table = isinstance(y, dict) or is_frame(y)
     series: Source | NDArray[Any]
     if is_table and not _has_one_numpy_type(y):
         series = read_source(y, "y", time_unit)
@@ -92,7 +92,7 @@ def read_cube(x: Data, y: Data, axis: int, nan_policy: NanPolicy, time_unit: Tim
         raise ValueError(f"x has {steps} rows, but y has {shape[axis]} along axis {axis}")
 
     labels = getattr(y, "axes", None) if is_table else None
-    if labels and _is_reordering(table.index, labels[axis]):
+    if labels and is_reordering(table.index, labels[axis]):
         raise ValueError("x and y have the same index in different orders; reindex y like x")
     others = shape[:axis] + shape[axis + 1 :]
     if isinstance(series, Source):

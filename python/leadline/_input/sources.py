@@ -40,8 +40,8 @@ def read_source(
 ) -> Source:
     """Read a table. A scalar or a flat sequence is one column, or else one row."""
     check_choice("time_unit", time_unit, SECONDS)
-    is_frame = _is_frame(value)
-    split = _split_frame if is_frame else _split_dict if isinstance(value, dict) else _split_array
+    is_table = is_frame(value)
+    split = _split_frame if is_table else _split_dict if isinstance(value, dict) else _split_array
     parts, ndim, index = split(value, argument)
     if flat_is_row and ndim < 2:
         parts, ndim, index = _as_row(parts, index), 2, None
@@ -79,12 +79,12 @@ def _split_dict(value: dict[Hashable, Data], argument: str) -> tuple[_Parts, int
     parts: _Parts = []
     index = None
     for name, column in value.items():
-        split, ndim, own = (_split_frame if _is_frame(column) else _split_array)(column, argument)
+        split, ndim, own = (_split_frame if is_frame(column) else _split_array)(column, argument)
         if ndim > 1 or (parts and len(split[0][0]) != len(parts[0][0])):
             raise ValueError(
                 f"the columns of {argument} must be flat and of one length; {name!r} is not"
             )
-        if _is_reordering(index, own):
+        if is_reordering(index, own):
             raise ValueError(
                 f"the columns of {argument} have the same index in different orders; "
                 "pass them as a DataFrame"
@@ -104,13 +104,13 @@ def _as_row(parts: _Parts, index: Any) -> _Parts:
     ]
 
 
-def _is_reordering(first: Any, second: Any) -> bool:
+def is_reordering(first: Any, second: Any) -> bool:
     if first is None or second is None or first.equals(second):
         return False
     return bool(first.symmetric_difference(second, sort=False).empty)
 
 
-def _is_frame(value: Data) -> bool:
+def is_frame(value: Data) -> bool:
     if type(value).__module__.partition(".")[0] in ("builtins", "numpy"):
         return False
     from narwhals import dependencies

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .columns import Column, Data, Mask, TimeUnit, union
 from .options import check_choice
-from .sources import Source, _is_reordering, read_source
+from .sources import Source, is_reordering, read_source
 
 NanPolicy: TypeAlias = Literal["raise", "omit"]
 
@@ -83,8 +83,8 @@ def read_data(
 ) -> Table:
     """Read an (n, d) table, or n values as one column."""
     source = read_source(data, argument, time_unit)
-    _require_rows(source)
-    return _complete_rows([source], nan_policy, min_rows, time_unit)
+    require_rows(source)
+    return complete_rows([source], nan_policy, min_rows, time_unit)
 
 
 def read_points(
@@ -106,7 +106,7 @@ def read_points(
                 f"column {name!r} holds {theirs.time_kind or 'number'}s in the data, "
                 f"but {ours.time_kind or 'number'}s in {argument}"
             )
-    return _complete_rows([source], nan_policy, 0, data.time_unit)
+    return complete_rows([source], nan_policy, 0, data.time_unit)
 
 
 def read_regression(
@@ -121,22 +121,22 @@ def read_regression(
     """Read the predictors and then the responses, with at least a row for each coefficient."""
     predictors, response = read_source(x, "x", time_unit), read_source(y, "y", time_unit)
     for source, is_single in [(predictors, one_predictor), (response, not many_responses)]:
-        _require_rows(source)
+        require_rows(source)
         if len(source.columns) > 1 and is_single:
             raise ValueError(
                 f"{source.argument} must have one column, but has {len(source.columns)}"
             )
     if len(predictors) != len(response):
         raise ValueError(f"x has {len(predictors)} rows, but y has {len(response)}")
-    if _is_reordering(predictors.index, response.index):
+    if is_reordering(predictors.index, response.index):
         raise ValueError("x and y have the same index in different orders; pass y.reindex(x.index)")
-    table = _complete_rows(
+    table = complete_rows(
         [predictors, response], nan_policy, len(predictors.columns) + 1, time_unit
     )
     return replace(table, ndim=1 if one_predictor else table.ndim, responses=len(response.columns))
 
 
-def _require_rows(source: Source) -> None:
+def require_rows(source: Source) -> None:
     if source.ndim == 0:
         raise ValueError(f"{source.argument} must be a sequence of rows, not a single value")
 
@@ -150,7 +150,7 @@ def _match_names(source: Source, names: Sequence[Hashable]) -> Source:
     return replace(source, columns=[by_name[name] for name in names])
 
 
-def _complete_rows(
+def complete_rows(
     sources: Sequence[Source], nan_policy: NanPolicy, min_rows: int, time_unit: TimeUnit
 ) -> Table:
     check_choice("nan_policy", nan_policy, ("raise", "omit"))

@@ -13,8 +13,8 @@ import numpy as np
 
 from .. import _core
 from .._input import Data, NanPolicy, Table
-from .._input.sources import _is_reordering, read_source
-from .._input.tables import _complete_rows, _require_rows
+from .._input.sources import is_reordering, read_source
+from .._input.tables import complete_rows, require_rows
 from .._job import Job
 
 Vector = tuple[int, ...]
@@ -23,7 +23,7 @@ Vector = tuple[int, ...]
 def read_equations(normals: Data, offsets: Data, nan_policy: NanPolicy) -> Table:
     """The columns of the normals, then the offsets, in memory of their own."""
     left = read_source(normals, "normals", "D")
-    _require_rows(left)
+    require_rows(left)
     if isinstance(offsets, numbers.Number):
         offsets = np.full(len(left), offsets)
     right = read_source(offsets, "offsets", "D")
@@ -31,9 +31,9 @@ def read_equations(normals: Data, offsets: Data, nan_policy: NanPolicy) -> Table
         raise ValueError(f"offsets must have one column, but has {len(right.columns)}")
     if len(left) != len(right):
         raise ValueError(f"normals has {len(left)} rows, but offsets has {len(right)}")
-    if _is_reordering(left.index, right.index):
+    if is_reordering(left.index, right.index):
         raise ValueError("normals and offsets have the same index in different orders")
-    table = _complete_rows([left, right], nan_policy, 0, "D")
+    table = complete_rows([left, right], nan_policy, 0, "D")
     _refuse_times(table)
     is_zero = np.logical_and.reduce([column.values == 0 for column in table.columns[:-1]])
     if is_zero.any():
@@ -49,7 +49,7 @@ def exact_numbers(values: Data, argument: str) -> tuple[Fraction, ...]:
         raise ValueError(f"{argument} must be a flat sequence of numbers")
     if any(column.missing is not None or column.masked is not None for column in source.columns):
         raise ValueError(f"{argument} has a missing value (NaN)")
-    table = _complete_rows([source], "raise", 1, "D")
+    table = complete_rows([source], "raise", 1, "D")
     _refuse_times(table)
     return tuple(_core.Points(table.columns, True, Job(1)).exact(0))
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from .._input import Data, NanPolicy, check_share, read_data, read_points
 from .._job import Job
+from .._rounding import rows_for
 from .family import DepthLike
 from .neighbors import Neighborhoods
-from .regions import rows_for
 from .symmetrization import Symmetrization
 
 __all__ = ["local_depth"]

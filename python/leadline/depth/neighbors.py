@@ -20,9 +20,10 @@ from .._input import (
     read_points,
 )
 from .._job import Job
+from .._rounding import rows_for
 from .family import DepthLike, resolve_depth
 from .halfspace import halfspace_depth
-from .regions import DepthRegion, rows_for, shapes_for
+from .regions import DepthRegion, shapes_for
 from .symmetrization import (
     ExactColumn,
     Symmetrization,

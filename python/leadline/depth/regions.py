@@ -1,7 +1,6 @@
 """Halfspace depth regions and the Tukey median."""
 
 import math
-from bisect import bisect_left
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 from .._input import Data, NanPolicy, Table, check_count, check_share, read_data, read_points
 from .._job import Job
-from .._rounding import nearest_float
+from .._rounding import nearest_float, rows_for
 from .family import DepthLike, resolve_depth
 from .level_regions import LevelRegion, level_region
 from .polygon import Polygon
@@ -253,11 +252,6 @@ def tukey_median(
 def shapes_for(table: Table) -> type[Polygon | Polytope]:
     """The kind of `Shape` that serves this table: `at`, `holding`, `deepest`, `bagdistances`."""
     return Polygon if table.width <= 2 else Polytope
-
-
-def rows_for(share: float, size: int) -> int:
-    """The least k whose float k / size reaches the share, so that a depth names its own region."""
-    return bisect_left(range(size), share, key=lambda count: count / size)
 
 
 def _normalized(halfspace: ExactPoint) -> list[float]:

@@ -9,8 +9,9 @@ import numpy as np
 from .. import _core
 from .._input import Data, NanPolicy, Table, check_choice, check_share
 from .._job import Job
+from .._rounding import rows_for
 from ..depth.family import DepthLike, resolve_depth
-from ..depth.regions import DepthRegion, rows_for, shapes_for
+from ..depth.regions import DepthRegion, shapes_for
 from .reading import (
     Curves,
     Floats,

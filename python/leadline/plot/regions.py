@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 
 from .._input import Data, NanPolicy, Table, check_share, read_data
 from .._job import Job
+from .._rounding import rows_for
 from ..depth.family import Depth, DepthLike, resolve_depth
 from ..depth.level_regions import LevelRegion, depths_at
 from ..depth.polygon import Polygon
-from ..depth.regions import DepthRegion, rows_for
+from ..depth.regions import DepthRegion
 from .canvas import axes_or_new, draw_rows, label_axes, to_axis
 
 Region: TypeAlias = DepthRegion | LevelRegion

@@ -16,8 +16,9 @@ from numpy.typing import NDArray
 from .. import _core
 from .._input import Data, NanPolicy, Table, check_share, read_data
 from .._job import Job
+from .._rounding import rows_for
 from ..depth.polytope import Polytope
-from ..depth.regions import DepthRegion, TukeyMedian, rows_for
+from ..depth.regions import DepthRegion, TukeyMedian
 from .bags import BAG, MEDIAN
 from .canvas import ACCENT, INK, marker_size
 from .regions import PALE

@@ -21,6 +21,7 @@ from .._input import (
     read_regression,
 )
 from .._job import Job
+from .._rounding import rows_for
 from .design import check_design
 from .fit_depth import depths_on
 
@@ -134,7 +135,6 @@ def regression_depth_region(
     >>> region.band(6), region.contains(intercept=0, slope=1)
     ((4.5, 9.0), True)
     """
-    from ..depth.regions import rows_for
 
     if (depth_count is None) == (level is None):
         raise TypeError("give exactly one of depth_count and level")
