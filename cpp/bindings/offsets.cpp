@@ -15,8 +15,9 @@ const Section kOffsets([](py::module_& module) {
   });
 
   // The origins, the units, and a row of offsets for each column: the data's, then the points'.
-  module.def("offsets", [](const Columns& data, const std::vector<Columns>& points,
-                           py::handle job) {
+  // The rows' offsets are below 2^(headroom + 1).
+  const auto find_offsets = [](const Columns& data, const std::vector<Columns>& points,
+                               py::handle job, int headroom) {
     std::vector<Rational> origins;
     std::vector<Rational> units;
     std::vector<double> offsets;
@@ -27,16 +28,18 @@ const Section kOffsets([](py::module_& module) {
       for (std::size_t j = 0; j < table.size(); ++j) {
         const Ruler ruler(table[j]);
         origins.push_back(ruler.origin());
-        units.push_back(ruler.unit());
+        units.push_back(ruler.unit() * Rational::power(2, -headroom));
         for (const Queries& part : parts) {
-          const std::vector<double> column = ruler.offsets(part[j]);
+          const std::vector<double> column = ruler.offsets(part[j], ruler.exponent() - headroom);
           offsets.insert(offsets.end(), column.begin(), column.end());
         }
       }
     });
     const py::ssize_t length = std::ssize(offsets) / std::ssize(units);
     return std::tuple(origins, units, to_array(std::move(offsets), {std::ssize(units), length}));
-  });
+  };
+  module.def("offsets", find_offsets, py::arg("data"), py::arg("points"), py::arg("job"),
+             py::arg("headroom") = 0);
 });
 
 }  // namespace

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._input import Column, Data, NanPolicy, read_data, read_points
+from .._input.decimals import widened_for
 from .._job import Job
 from .._rounding import nearest_float
 
@@ -74,6 +75,7 @@ def ham_sandwich_cut(
 
 def _joined(top: Column, bottom: Column) -> Column:
     """One column with the values of both, none of them rounded."""
+    top, bottom = widened_for(top, bottom), widened_for(bottom, top)
     if top.tick != bottom.tick:
         cells = [Fraction(v) * part.tick for part in (top, bottom) for v in part.values.tolist()]
         return replace(top, values=np.array(cells, object), tick=1)

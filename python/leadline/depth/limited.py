@@ -3,6 +3,7 @@
 import math
 import numbers
 from fractions import Fraction
+from itertools import compress
 from typing import Any, Literal
 
 import numpy as np
@@ -67,7 +68,7 @@ def local_halfspace_depth(
         if n_directions is not None:
             shape = (check_count("n_directions", n_directions, least=1), table.width)
             directions = np.random.default_rng(rng).normal(size=shape)
-            counts = _counts_along(directions, table, asked, nearest_float(width), job)
+            counts = _counts_along(directions, table, asked, width, job)
         elif table.width <= 2:
             counts = _core.slab_counts(table.columns, _columns_of(queries), width, job)
         else:
@@ -146,16 +147,27 @@ def _columns_of(points: Table | None) -> Any:
 
 
 def _counts_along(
-    directions: NDArray[np.float64], table: Table, points: Table, width: float, job: Job
+    directions: NDArray[np.float64], table: Table, points: Table, width: Fraction, job: Job
 ) -> NDArray[Any]:
-    both = np.vstack([table.to_floats(), points.to_floats()]).T
-    both = both - np.median(both[:, : len(table)], axis=1, keepdims=True)
-    counts = np.full(len(points), len(table))
+    """A row that rounding may have moved out of a slab counts, so these stay upper bounds."""
+    size = len(table)
+    _, units, offsets = _core.offsets(table.columns, [points.columns], job)
+    unit = max(compress(units, map(np.any, offsets[:, :size])), default=width)
+    factors = np.array([[min(nearest_float(own / unit), 1e300)] for own in units])
+    with np.errstate(over="ignore"):
+        offsets = (offsets.clip(-1e300, 1e300) * factors).clip(-1e300, 1e300)
+    rounding = (table.width + 8) * 2.0**-51
+    reach = nearest_float(width / unit) * (1 + rounding)
+    counts = np.full(len(points), size)
     for done, direction in enumerate(directions):
+        normal = direction / np.linalg.norm(direction)
         # Not a matrix product, which might round equal rows differently.
-        heights = (both * (direction / np.linalg.norm(direction))[:, None]).sum(axis=0)
-        rows, faces = np.sort(heights[: len(table)]), heights[len(table) :]
-        for low, high in [(faces, faces + width), (faces - width, faces)]:
-            counts = np.minimum(counts, rows.searchsorted(high, "right") - rows.searchsorted(low))
+        terms = offsets * normal[:, None]
+        heights, errors = terms.sum(axis=0), rounding * np.abs(terms).sum(axis=0) + 1e-320
+        (lows, low_faces), (highs, high_faces) = (
+            (np.sort(ends[:size]), ends[size:]) for ends in (heights - errors, heights + errors)
+        )
+        for low, high in [(low_faces, high_faces + reach), (low_faces - reach, high_faces)]:
+            counts = np.minimum(counts, lows.searchsorted(high, "right") - highs.searchsorted(low))
         job.report(done / len(directions))
     return counts

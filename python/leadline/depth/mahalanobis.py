@@ -54,11 +54,11 @@ def mahalanobis_depth(
     table = read_data(data, nan_policy)
     queries = table if points is None else read_points(points, table, nan_policy)
     others = [] if points is None else [queries]
+    center = None
     if location is not None:
-        others.insert(0, read_points(location, table, "raise", argument="location"))
-        if len(others[0]) != 1:
-            raise ValueError(f"location must be one point, not {len(others[0])}")
+        center = read_points(location, table, "raise", argument="location")
+        if len(center) != 1:
+            raise ValueError(f"location must be one point, not {len(center)}")
     with Job(workers, progress) as job:
-        whitened = whiten(table, others, scatter, rng, job).tables
-    offsets = whitened[0 if points is None else -1] - (0 if location is None else whitened[1])
+        offsets = whiten(table, others, scatter, rng, job, location=center).tables[-1]
     return queries.per_row(1 / (1 + np.einsum("ij,ij->j", offsets, offsets)), "depth")

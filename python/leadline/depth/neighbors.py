@@ -221,7 +221,13 @@ class Neighborhoods:
     def _symmetrized_depths(self, query: int) -> NDArray[Any]:
         centered = images([column + -values[query] for column, values in self._exact], self._kind)
         symmetrized = _like(self._table, [self._values_of(column) for column in centered])
-        return self._depth(symmetrized, _rows_of(symmetrized, np.arange(len(self._table))))
+        rows = np.arange(len(self._table))
+        if self._depth.name == "spatial":
+            # Mirror images tie, but their sums round differently: so one stands for both.
+            signs = np.sign(symmetrized.to_floats()[rows])
+            is_negative = signs[rows, (signs != 0).argmax(axis=1)] < 0
+            rows = rows + is_negative * (len(symmetrized) // 2)
+        return self._depth(symmetrized, _rows_of(symmetrized, rows))
 
     def _values_of(self, column: ExactColumn) -> NDArray[Any]:
         if self._depth.name is None or self._depth.name in SMOOTH_DEPTHS:

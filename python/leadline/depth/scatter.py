@@ -3,6 +3,7 @@
 import warnings
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import compress
 from operator import mul
 from typing import Any, Literal, TypeAlias
 
@@ -42,27 +43,48 @@ class Whitened:
         return [[sum(map(mul, a, b), Fraction(0)) for b in rows] for a in rows]
 
 
-def whiten(table: Table, points: list[Table], scatter: Scatter, rng: Any, job: Job) -> Whitened:
-    """A given scatter matrix goes with the mean."""
-    _, units, offsets = _core.offsets(table.columns, [part.columns for part in points], job)
+def whiten(
+    table: Table,
+    points: list[Table],
+    scatter: Scatter,
+    rng: Any,
+    job: Job,
+    *,
+    location: Table | None = None,
+    angles_only: bool = False,
+) -> Whitened:
+    """A given scatter matrix goes with the mean, unless a `location` is given too.
+
+    With `angles_only` the tables are right up to a shift and a common factor. That spares the rows
+    both the rounding of a distant mean and the cut at `FAR`.
+    """
+    parts = points if location is None else [*points, location]
+    _, units, offsets = _core.offsets(table.columns, [part.columns for part in parts], job)
     offsets = offsets.clip(-1e300, 1e300)
-    n = len(table)
+    rows = offsets[:, : len(table)]
+    center = rows.mean(axis=1)
     if isinstance(scatter, str):
         check_choice("scatter", scatter, ("classical", "mcd"))
         require_full_rank(table, job)
         is_robust = scatter == "mcd"
-        spreads = _typical_sizes(offsets[:, :n]) if is_robust else np.ones(table.width)
-        offsets = _divide(offsets, spreads)
-        center, root = _mcd(offsets[:, :n], rng) if is_robust else _moments(offsets[:, :n])
-        units = [unit * Fraction(spread) for unit, spread in zip(units, spreads, strict=True)]
+        sizes = _typical_sizes(rows) if is_robust else np.ones(table.width)
+        center, root = _mcd(_divide(rows, sizes), rng) if is_robust else _moments(rows)
+        center, spreads = center * sizes, [Fraction(size) for size in sizes]
     else:
         deviations, root = _factor(read_scatter(scatter, table.width))
-        spreads = np.array([nearest_float(s / u) for s, u in zip(deviations, units, strict=True)])
-        offsets = _divide(offsets - offsets[:, :n].mean(axis=1, keepdims=True), spreads)
-        center, units = np.zeros(table.width), deviations
+        spreads = [deviation / unit for deviation, unit in zip(deviations, units, strict=True)]
+    units = [unit * spread for unit, spread in zip(units, spreads, strict=True)]
+    if location is not None:
+        offsets, center = offsets[:, :-1], offsets[:, -1]
+    if angles_only:
+        least = min(compress(spreads, map(np.any, rows)), default=min(spreads))
+        spreads = [spread / least for spread in spreads]
+    else:
+        offsets = offsets - center[:, None]
+    offsets = _divide(offsets, np.array([nearest_float(spread) for spread in spreads]))
     # BLAS might round equal points differently, by their positions.
-    whitened = np.einsum("ij,jk->ik", _invert(root), offsets - center[:, None])
-    ends = np.cumsum([n, *map(len, points)])[:-1]
+    whitened = np.einsum("ij,jk->ik", _invert(root), offsets)
+    ends = np.cumsum([len(table), *map(len, points)])[:-1]
     return Whitened(np.split(whitened, ends, axis=1), root, units)
 
 

@@ -56,7 +56,7 @@ def spatial_depth(
     parts = [part.columns for part in (table, *queries)]
     with Job(workers, progress) as job:
         if scatter is not None:
-            whitened = whiten(table, queries, scatter, rng, job).tables
+            whitened = whiten(table, queries, scatter, rng, job, angles_only=True).tables
             parts = [tuple(Column(np.ascontiguousarray(row)) for row in part) for part in whitened]
         depths = _core.spatial_depths(parts[0], parts[1] if queries else None, job)
     return (queries[0] if queries else table).per_row(depths, "depth")

@@ -27,6 +27,9 @@ __all__ = [
 STEEPNESS = 100
 """How quickly the weights fall below the median depth."""
 
+_HEADROOM = 990
+"""The farthest row is put near 2 to this power, so that the others do not underflow beside it."""
+
 
 @dataclass(frozen=True, eq=False)
 class _Weights:
@@ -186,8 +189,7 @@ class _Moments:
             raise ValueError(f"depth must not be negative, but returned {depths.min()}")
         first, second = _weights(depths, 2), _weights(depths, 4)
         with Job(workers, progress) as job:
-            origins, units, offsets = _core.offsets(table.columns, [], job)
-        offsets = offsets.clip(-1e300, 1e300)
+            origins, units, offsets = _core.offsets(table.columns, [], job, _HEADROOM)
         mean = offsets @ (first / first.sum())
         rows = (offsets.T - mean) * np.sqrt(second / second.sum())[:, None]
         sizes = np.abs(rows).max(axis=0)

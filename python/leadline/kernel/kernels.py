@@ -18,6 +18,8 @@ KernelChoice: TypeAlias = Literal["gaussian", "hermite"] | Callable[[Floats, Flo
 
 MAX_DEGREE = 32
 MAX_HERMITE_COLUMNS = 500
+MAX_VALUE = 1e280
+"""Of a user's kernel. Sums of larger values could overflow, and NaN would look significant."""
 
 
 class Kernel(ABC):
@@ -126,6 +128,8 @@ class CustomKernel(Kernel):
             )
         if not np.isfinite(values).all():
             raise ValueError("kernel(x, y) gave a value that is NaN or infinite")
+        if np.abs(values).max(initial=0) > MAX_VALUE:
+            raise ValueError(f"kernel(x, y) gave a value beyond {MAX_VALUE:g}; scale it down")
         return values
 
     def cost(self, width: int) -> int:

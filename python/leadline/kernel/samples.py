@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._input import Column, Data, NanPolicy, Table, read_data, read_points
+from .._input.decimals import widened_for
 
 Floats: TypeAlias = NDArray[np.float64]
 
@@ -35,12 +36,16 @@ def read_samples(
 def pool(a: Table, b: Table) -> Table:
     """The rows of `a` and then those of `b`, as floats."""
     columns = tuple(
-        Column(np.append(ours.to_floats(), theirs.to_floats()), ours.name, time_kind=ours.time_kind)
+        Column(_joined(ours, theirs), ours.name, time_kind=ours.time_kind)
         for ours, theirs in zip(a.columns, b.columns, strict=True)
     )
     kept = np.concatenate([np.ones(len(t), bool) if t.kept is None else t.kept for t in (a, b)])
     index = None if a.index is None or b.index is None else a.index.append(b.index)
     return replace(a, columns=columns, index=index, kept=None if kept.all() else kept)
+
+
+def _joined(top: Column, bottom: Column) -> Floats:
+    return np.append(widened_for(top, bottom).to_floats(), widened_for(bottom, top).to_floats())
 
 
 def check_length(name: str, value: object) -> float:
