@@ -135,6 +135,15 @@ def test_larger_medians(shape):
     assert median.point.tolist() == floats(median.exact)
 
 
+def test_few_rows_on_several_scales():
+    rng = np.random.default_rng(0)
+    data = rng.normal(size=(10, 4)) * rng.choice([1e-100, 1, 1e100], (10, 1))
+    region = ll.depth_region(data, depth_count=2)
+    assert region.dimension == 4
+    assert region.contains(data).tolist() == (counts(data) >= 2).tolist()
+    assert_is_region(data, region, sample=2)
+
+
 def test_nine_dimensions():
     data = np.random.default_rng(0).normal(size=(11, 9))
     hull = ll.depth_region(data, depth_count=1)

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "geometry/polytopes/null_vector.hpp"
+#include "geometry/vectors.hpp"
 #include "support/job.hpp"
 
 namespace leadline::polytopes {
@@ -18,6 +19,12 @@ double subset_count(const Chart& chart) {
     count *= static_cast<double>(chart.size() - i) / static_cast<double>(i + 1);
   }
   return count;
+}
+
+// A vertex has about d² times the digits of a site, and a search from it multiplies them again.
+bool has_long_sites(const Chart& chart) {
+  return std::ranges::any_of(identity_order(chart.size()),
+                             [&](Index site) { return bit_width(chart.exact(site)) > 256; });
 }
 
 class Census {
@@ -84,8 +91,9 @@ class Census {
 
 bool has_few_subsets(const Chart& chart) {
   const auto d = static_cast<double>(chart.dimension());
-  return d >= 5 && chart.row_count() < 100'000 &&
-         subset_count(chart) <= std::min(100 * std::pow(3, d), 3e5);
+  return d >= 3 && chart.row_count() < 100'000 &&
+         subset_count(chart) <= std::min(100 * std::pow(3, d), 3e5) &&
+         (d >= 5 || has_long_sites(chart));
 }
 
 std::vector<std::vector<Plane>> planes_by_weight(const Chart& chart, Index count) {

@@ -1,5 +1,6 @@
 // Every hyperplane through d sites, in O(C(n, d) n d) time. With few sites for the dimension, most
 // vertices of a region are tied with many of them, which makes a search from each the slower way.
+// So do sites whose integers are very long.
 #pragma once
 
 #include <vector>
