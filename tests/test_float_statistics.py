@@ -40,6 +40,14 @@ def test_weighted_estimates_of_a_tiny_bulk_beside_a_huge_row(scale):
     assert tiny.scatter / scale**2 == pytest.approx(plain.scatter)
 
 
+@pytest.mark.parametrize("scale", [1e-30, 1e-300])
+@pytest.mark.parametrize("direction", [(1, 1), (1, 0)])
+def test_spatial_median_of_a_tiny_bulk_beside_a_huge_row(scale, direction):
+    plain = ll.spatial_median(np.vstack([BULK, np.multiply(direction, 1e50)]))
+    tiny = ll.spatial_median(np.vstack([BULK * scale, np.multiply(direction, 1e300)]))
+    assert tiny / scale == pytest.approx(plain, rel=1e-9)
+
+
 @pytest.mark.parametrize(
     ("values", "tau"),
     [(np.arange(20) / 10, 0.3), (np.arange(20) * 100 + 2**62, 300), ([-1.7e308, 1.7e308], 1)],

@@ -21,6 +21,9 @@ Scatter: TypeAlias = Literal["classical", "mcd"] | ArrayLike
 FAR = 1e100
 """Offsets are cut off here, in units of the scatter, so that their squares are finite."""
 
+HEADROOM = 990
+"""The farthest row is put near 2 to this power, so that the others do not underflow beside it."""
+
 _MAX_CONDITION = 1e12
 
 
@@ -86,6 +89,13 @@ def whiten(
     whitened = np.einsum("ij,jk->ik", _invert(root), offsets)
     ends = np.cumsum([len(table), *map(len, points)])[:-1]
     return Whitened(np.split(whitened, ends, axis=1), root, units)
+
+
+def split_powers(units: list[Fraction]) -> tuple[NDArray[np.int64], Floats]:
+    """Each unit as a power of two and a factor near 1, since it may be beyond any float."""
+    powers = [unit.numerator.bit_length() - unit.denominator.bit_length() for unit in units]
+    rests = [float(unit / Fraction(2) ** power) for unit, power in zip(units, powers, strict=True)]
+    return np.array(powers), np.array(rests)
 
 
 def require_full_rank(table: Table, job: Job) -> None:

@@ -9,11 +9,12 @@ from .. import _core
 from .._input import Column, Data, NanPolicy, Table, read_data, read_points
 from .._job import Job
 from .._rounding import nearest_float
-from .scatter import FAR, Floats, Scatter, whiten
+from .scatter import FAR, HEADROOM, Floats, Scatter, split_powers, whiten
 
 __all__ = ["spatial_depth", "spatial_median"]
 
 _MAX_STEPS = 1000
+_FAR_EXPONENT = 300
 
 
 def spatial_depth(
@@ -84,15 +85,16 @@ def spatial_median(
     """
     table = read_data(data, nan_policy)
     with Job(workers, progress) as job:
-        origins, units, offsets = _core.offsets(table.columns, [], job)
+        origins, units, offsets = _core.offsets(table.columns, [], job, HEADROOM)
         is_on_line = len(_core.affine_hull(table.columns, job)[1]) <= 1
     if is_on_line:
         center = np.median(offsets, axis=1)
     else:
-        pulls = _find_pulls(_on_one_scale(offsets, units))
+        rows, halvings = _on_one_scale(offsets, units)
+        pulls = _find_pulls(rows)
         if np.count_nonzero(pulls) == 1:
             return _row_of(table, int(pulls.argmax()))
-        center = offsets @ (pulls / pulls.sum())
+        center = np.ldexp(offsets, -halvings) @ (pulls / np.ldexp(pulls, -halvings).sum())
     exact = (a + unit * Fraction(b) for a, unit, b in zip(origins, units, center, strict=True))
     return np.array([nearest_float(value) for value in exact])
 
@@ -101,15 +103,18 @@ def _row_of(table: Table, row: int) -> Floats:
     return np.concatenate([column.take(np.array([row])).to_floats() for column in table.columns])
 
 
-def _on_one_scale(offsets: Floats, units: list[Fraction]) -> Floats:
-    """The rows as columns, with a typical one of length 1. Every length stays below 1e300."""
-    spread = [
-        unit if column.any() else Fraction(0) for unit, column in zip(units, offsets, strict=True)
-    ]
-    rows = offsets * np.array([[float(unit / max(spread))] for unit in spread])
-    sizes = np.abs(rows).max(axis=0)
-    scaled: Floats = rows / max(float(np.median(sizes[sizes > 0])), 1e-290)
-    return scaled
+def _on_one_scale(offsets: Floats, units: list[Fraction]) -> tuple[Floats, Any]:
+    """The rows as columns, with a typical one of length about 1, and how often each was halved.
+
+    A far row pulls by its direction alone. Bringing it nearer keeps squares finite.
+    """
+    powers, rests = split_powers(units)
+    fractions, exponents = np.frexp(offsets * rests[:, None])
+    exponents = exponents + powers[:, None]
+    sizes = np.where(offsets == 0, exponents.min(), exponents).max(axis=0)
+    typical = np.quantile(sizes[offsets.any(axis=0)], 0.5, method="higher")
+    halvings = (sizes - typical - _FAR_EXPONENT).clip(0, None)
+    return np.ldexp(fractions, exponents - typical - halvings), halvings
 
 
 def _find_pulls(rows: Floats) -> Floats:
@@ -118,9 +123,6 @@ def _find_pulls(rows: Floats) -> Floats:
     Newton's method converges fast, but can stall at a row, where the sum has a kink. So the nearest
     row is tested at each step, and left by a step of Vardi and Zhang (2000) if it is no worse.
     """
-    # A far row pulls by its direction alone. Bringing it nearer keeps squares finite.
-    shrink = FAR / np.abs(rows).max(axis=0).clip(FAR, None)
-    rows = rows * shrink
     center = np.zeros(len(rows))
     for _ in range(_MAX_STEPS):
         view = _View(rows, center)
@@ -134,7 +136,7 @@ def _find_pulls(rows: Floats) -> Floats:
         center = view.center + step
         noise = 1e-15 * _length(center) + 1e-14 * float(np.median(view.distances))
         if _length(step) <= noise or (not view.ties and view.is_median()):
-            pulls: Floats = shrink / _View(rows, center).distances.clip(1 / FAR, None)
+            pulls: Floats = 1 / _View(rows, center).distances.clip(1 / FAR, None)
             return pulls
     raise RuntimeError(f"the spatial median did not converge in {_MAX_STEPS} steps")
 

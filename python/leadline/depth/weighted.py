@@ -14,7 +14,7 @@ from ..regression.design import check_design
 from ..regression.fit import LinearFit, Solution
 from ..regression.flats import FlatFit
 from .family import DepthLike, resolve_depth
-from .scatter import Floats
+from .scatter import HEADROOM, Floats, split_powers
 
 __all__ = [
     "DepthWeightedEstimates",
@@ -26,9 +26,6 @@ __all__ = [
 
 STEEPNESS = 100
 """How quickly the weights fall below the median depth."""
-
-_HEADROOM = 990
-"""The farthest row is put near 2 to this power, so that the others do not underflow beside it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -189,7 +186,7 @@ class _Moments:
             raise ValueError(f"depth must not be negative, but returned {depths.min()}")
         first, second = _weights(depths, 2), _weights(depths, 4)
         with Job(workers, progress) as job:
-            origins, units, offsets = _core.offsets(table.columns, [], job, _HEADROOM)
+            origins, units, offsets = _core.offsets(table.columns, [], job, HEADROOM)
         mean = offsets @ (first / first.sum())
         rows = (offsets.T - mean) * np.sqrt(second / second.sum())[:, None]
         sizes = np.abs(rows).max(axis=0)
@@ -211,8 +208,7 @@ class _Moments:
     def scatters(self, last_columns: Floats) -> tuple[Floats, Floats]:
         """The rescaled and the raw scatter of values in the units of the last columns."""
         units = self.units[-last_columns.shape[1] :]
-        powers = np.array([u.numerator.bit_length() - u.denominator.bit_length() for u in units])
-        rests = [float(u / Fraction(2) ** int(p)) for u, p in zip(units, powers, strict=True)]
+        powers, rests = split_powers(units)
         values = last_columns * rests
         with np.errstate(over="ignore"):
             raw = np.ldexp(values.T @ values, powers + powers[:, None])
