@@ -63,6 +63,10 @@ def test_regression_resists_leverage_points_in_any_units(x_unit, y_unit, distanc
 
 @given(tables())
 def test_estimates_are_never_nan(table):
+    if np.median(ll.projection_depth(table)) == 0 and len(table) > table.shape[1] + 1:
+        with pytest.raises(ValueError, match="over half the rows have depth 0"):
+            ll.depth_weighted_estimates(table)
+        return
     estimates = ll.depth_weighted_estimates(table)
     assert not np.isnan([*estimates.location, *estimates.scatter.ravel()]).any()
     assert np.count_nonzero(estimates.weights == 1) >= len(table) / 2

@@ -184,6 +184,12 @@ class _Moments:
         depths = resolve_depth(depth, workers=workers, progress=progress)(table)
         if depths.min() < 0:
             raise ValueError(f"depth must not be negative, but returned {depths.min()}")
+        # For a simplex, the mean is the only affine equivariant estimate.
+        if np.median(depths) == 0 and len(table) > table.width + 1:
+            raise ValueError(
+                "over half the rows have depth 0, so no row could be weighted down: there are too "
+                "few rows, or most share a value in some column; try depth='spatial'"
+            )
         first, second = _weights(depths, 2), _weights(depths, 4)
         with Job(workers, progress) as job:
             origins, units, offsets = _core.offsets(table.columns, [], job, HEADROOM)
