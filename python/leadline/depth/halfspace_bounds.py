@@ -122,7 +122,7 @@ def halfspace_depth_bounds(
 def approximate_centerpoint(
     data: Data,
     *,
-    rng: int | np.random.Generator | None = 0,
+    rng: "int | np.random.Generator | None" = 0,
     nan_policy: NanPolicy = "raise",
     workers: int = -1,
     progress: bool = True,

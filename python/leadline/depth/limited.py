@@ -25,7 +25,7 @@ def local_halfspace_depth(
     points: Data | None = None,
     tau: float | Fraction,
     n_directions: int | None = None,
-    rng: int | np.random.Generator | None = 0,
+    rng: "int | np.random.Generator | None" = 0,
     nan_policy: NanPolicy = "raise",
     workers: int = -1,
     progress: bool = True,

@@ -17,7 +17,7 @@ def mahalanobis_depth(
     points: Data | None = None,
     location: Data | None = None,
     scatter: Scatter = "classical",
-    rng: int | np.random.Generator | None = 0,
+    rng: "int | np.random.Generator | None" = 0,
     nan_policy: NanPolicy = "raise",
     workers: int = -1,
     progress: bool = True,

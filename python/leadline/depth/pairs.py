@@ -69,7 +69,7 @@ def elliptical_depth(
     *,
     points: Data | None = None,
     scatter: Scatter = "classical",
-    rng: int | np.random.Generator | None = 0,
+    rng: "int | np.random.Generator | None" = 0,
     nan_policy: NanPolicy = "raise",
     workers: int = -1,
     progress: bool = True,

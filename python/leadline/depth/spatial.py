@@ -22,7 +22,7 @@ def spatial_depth(
     *,
     points: Data | None = None,
     scatter: Scatter | None = None,
-    rng: int | np.random.Generator | None = 0,
+    rng: "int | np.random.Generator | None" = 0,
     nan_policy: NanPolicy = "raise",
     workers: int = -1,
     progress: bool = True,
