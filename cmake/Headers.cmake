@@ -1,4 +1,4 @@
-# Defines leadline_headers: CGAL 6, Boost, xsimd and Eigen, all used as headers alone.
+# Defines leadline_headers: CGAL 6, Boost and xsimd, all used as headers alone.
 # They come from the system or the active conda environment, or else from conda-forge.
 
 function(_leadline_header_has_version result header pattern)
@@ -26,17 +26,16 @@ macro(_leadline_find_headers)
   find_path(LEADLINE_CGAL_DIR CGAL/version.h ${_hints} VALIDATOR _leadline_is_cgal_6 NO_CACHE)
   find_path(LEADLINE_XSIMD_DIR xsimd/xsimd.hpp ${_hints} VALIDATOR _leadline_is_xsimd_14 NO_CACHE)
   find_path(LEADLINE_BOOST_DIR boost/multiprecision/cpp_int.hpp ${_hints} NO_CACHE)
-  find_path(LEADLINE_EIGEN_DIR Eigen/Core ${_hints} PATH_SUFFIXES eigen3 NO_CACHE)
 endmacro()
 
 _leadline_find_headers()
-if(NOT (LEADLINE_CGAL_DIR AND LEADLINE_XSIMD_DIR AND LEADLINE_BOOST_DIR AND LEADLINE_EIGEN_DIR))
-  message(STATUS "Fetching CGAL, Boost, xsimd and Eigen from conda-forge")
+if(NOT (LEADLINE_CGAL_DIR AND LEADLINE_XSIMD_DIR AND LEADLINE_BOOST_DIR))
+  message(STATUS "Fetching CGAL, Boost and xsimd from conda-forge")
   find_package(Python REQUIRED COMPONENTS Interpreter)
   execute_process(
     COMMAND "${Python_EXECUTABLE}" "${CMAKE_CURRENT_LIST_DIR}/fetch_headers.py" "${_fetched}"
     COMMAND_ERROR_IS_FATAL ANY)
-  foreach(library CGAL XSIMD BOOST EIGEN)
+  foreach(library CGAL XSIMD BOOST)
     unset(LEADLINE_${library}_DIR)
   endforeach()
   _leadline_find_headers()
@@ -44,6 +43,6 @@ endif()
 
 add_library(leadline_headers INTERFACE)
 target_include_directories(leadline_headers SYSTEM INTERFACE
-  "${LEADLINE_CGAL_DIR}" "${LEADLINE_XSIMD_DIR}" "${LEADLINE_BOOST_DIR}" "${LEADLINE_EIGEN_DIR}")
+  "${LEADLINE_CGAL_DIR}" "${LEADLINE_XSIMD_DIR}" "${LEADLINE_BOOST_DIR}")
 # Boost's integers in place of GMP's leave no shared library to ship.
 target_compile_definitions(leadline_headers INTERFACE CGAL_DISABLE_GMP=1 CGAL_USE_BOOST_MP=1)
