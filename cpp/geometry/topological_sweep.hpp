@@ -11,6 +11,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <optional>
 #include <span>
 #include <utility>
@@ -24,7 +25,7 @@ template <Sweepable Lines>
 class TopologicalSweep {
  public:
   TopologicalSweep(const Lines& lines, std::span<const Index> from, std::span<const Index> to)
-      : lines_(lines), cut_(lines, from, to), ready_(cut_.size() / 2 + 1) {
+      : lines_(lines), cut_(lines, from, to), ready_(std::bit_ceil(cut_.size() / 2 + 1)) {
     from_below_.resize(cut_.floor() + 1, {cut_.floor()});
     from_above_.resize(cut_.floor() + 1, {Cut::ceiling()});
     // The floor and the ceiling must not seem to be stopped by a neighbour.
@@ -32,10 +33,9 @@ class TopologicalSweep {
     from_below_[Cut::ceiling()].by = Cut::ceiling();
     extend({0, cut_.size()}, 0);
     for (Index gap = 0; gap < cut_.size();) {
-      const Index ready_before = ready_count_;
+      const std::size_t ready_before = offered_;
       offer(gap);
-      gap =
-          ready_count_ > ready_before ? ready_[ready_before].end : gap + cut_.width(cut_.over(gap));
+      gap = offered_ > ready_before ? ready_[ready_before].end : gap + cut_.width(cut_.over(gap));
     }
   }
 
@@ -44,8 +44,8 @@ class TopologicalSweep {
   // The levels of a vertex that the cut may pass, or nothing at the end. A caller may put off
   // passing it, and take others first.
   std::optional<Levels> take() {
-    if (ready_count_ == 0) return std::nullopt;
-    return ready_[--ready_count_];
+    if (taken_ == offered_) return std::nullopt;
+    return in_queue(taken_++);
   }
 
   void pass(Levels levels) {
@@ -128,7 +128,16 @@ class TopologicalSweep {
   }
 
   // Marks the vertex at the end of this gap as ready, if all its strands have arrived.
+  // Whether a gap closes is a coin toss, so the common case does not branch on it.
   void offer(Index gap) {
+    if (from_below_[cut_.over(gap)].is_shared || from_above_[cut_.under(gap)].is_shared) {
+      return offer_shared(gap);
+    }
+    in_queue(offered_) = cut_.around(gap);
+    offered_ += closes(gap);
+  }
+
+  void offer_shared(Index gap) {
     if (!closes(gap)) return;
     Levels levels = cut_.around(gap);
     for (Index low = gap; from_below_[cut_.over(low)].is_shared;) {
@@ -141,15 +150,19 @@ class TopologicalSweep {
       if (!closes(high)) return;
       levels.end = cut_.around(high).end;
     }
-    ready_[ready_count_++] = levels;
+    in_queue(offered_++) = levels;
   }
+
+  Levels& in_queue(std::size_t position) { return ready_[position & (ready_.size() - 1)]; }
 
   const Lines& lines_;
   Cut cut_;
   std::vector<Stop> from_below_;  // by strand
   std::vector<Stop> from_above_;
-  std::vector<Levels> ready_;  // a stack
-  Index ready_count_ = 0;
+  // A queue, so that consecutive vertices are far apart, and the processor overlaps their work.
+  std::vector<Levels> ready_;
+  std::size_t taken_ = 0;
+  std::size_t offered_ = 0;
 };
 
 // The guided topological sweep (Edelsbrunner and Souvaine 1990), within the same bounds.
