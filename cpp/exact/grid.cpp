@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
-#include <climits>
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <utility>
 
 namespace leadline {
 namespace {
@@ -59,15 +60,29 @@ T times_power_of_ten(T value, int exponent) {
   return exponent < 0 ? value / power : value * power;
 }
 
-// The short multiple of 10^exponent that rounds to the value, if arithmetic alone can tell.
+// Writes each value as a multiple of 10^exponent. Returns whether arithmetic alone shows that all
+// those are short and round to their values. The loop has no branch, so that it vectorises.
+template <class T>
+bool quick_multiples(std::span<const T> values, int exponent, double* multiples) {
+  if (std::abs(exponent) > kMaxExactPower<T>) return false;
+  constexpr double kRounder = 0x1.8p52;
+  std::uint64_t misses = 0;
+  for (const T value : values) {
+    const double multiple = (times_power_of_ten<double>(value, -exponent) + kRounder) - kRounder;
+    const double error = times_power_of_ten(static_cast<T>(multiple), exponent) - value;
+    const double spare = kPowersOfTen[kMaxDigits<T>] - 1 - std::abs(multiple);
+    misses |=
+        std::bit_cast<std::uint64_t>(std::abs(error)) | std::bit_cast<std::uint64_t>(spare) >> 63;
+    *multiples++ = multiple;
+  }
+  return misses == 0;
+}
+
 template <class T>
 std::optional<double> quick_multiple(T value, int exponent) {
-  if (std::abs(exponent) > kMaxExactPower<T>) return std::nullopt;
-  constexpr double kRounder = 0x1.8p52;
-  const double multiple = (times_power_of_ten<double>(value, -exponent) + kRounder) - kRounder;
-  if (!(std::abs(multiple) < kPowersOfTen[kMaxDigits<T>])) return std::nullopt;
-  if (times_power_of_ten(static_cast<T>(multiple), exponent) != value) return std::nullopt;
-  return multiple;
+  double multiple = 0;
+  return quick_multiples<T>({&value, 1}, exponent, &multiple) ? std::optional(multiple)
+                                                              : std::nullopt;
 }
 
 // Requires a value on the grid of 10^exponent.
@@ -82,17 +97,39 @@ double decimal_multiple(T value, int exponent) {
 // The exponent of the coarsest decimal grid that holds all values in few enough digits.
 template <class T>
 std::optional<int> decimal_exponent(std::span<const T> values, T largest) {
+  constexpr std::size_t kBlock = 64;
   const auto top = short_decimal(largest);
   if (!top) return std::nullopt;
   const int finest = top->exponent + top->length - kMaxDigits<T>;
   int exponent = top->exponent;
-  for (const T value : values) {
-    if (value == 0 || quick_multiple(value, exponent)) continue;
-    const auto decimal = short_decimal(value);
-    if (!decimal || decimal->exponent < finest) return std::nullopt;
-    exponent = std::min(exponent, decimal->exponent);
+  for (std::size_t begin = 0; begin < values.size(); begin += kBlock) {
+    const auto block = values.subspan(begin, std::min(kBlock, values.size() - begin));
+    if (std::array<double, kBlock> unused; quick_multiples(block, exponent, unused.data()))
+      continue;
+    for (const T value : block) {
+      if (value == 0 || quick_multiple(value, exponent)) continue;
+      const auto decimal = short_decimal(value);
+      if (!decimal || decimal->exponent < finest) return std::nullopt;
+      exponent = std::min(exponent, decimal->exponent);
+    }
   }
   return exponent;
+}
+
+// The largest magnitude, and the exponent of the lowest bit that is set in any value.
+template <class T>
+std::pair<T, int> extent_of(std::span<const T> values) {
+  constexpr std::uint64_t kImplicit = std::uint64_t{1} << 52;
+  std::uint64_t largest = 0;  // the bits of a magnitude, which are in its order
+  int lowest = std::numeric_limits<int>::max();
+  for (const double value : values) {
+    const auto bits = std::bit_cast<std::uint64_t>(std::abs(value));
+    const int place =
+        std::max(static_cast<int>(bits >> 52), 1) + std::countr_zero(bits | kImplicit);
+    largest = std::max(largest, bits);
+    lowest = std::min(lowest, place + 4096 * static_cast<int>(bits == 0));
+  }
+  return {static_cast<T>(std::bit_cast<double>(largest)), lowest - 1075};
 }
 
 // A robust typical exponent, so that only outliers overflow or underflow in products.
@@ -119,12 +156,7 @@ std::optional<Decimal> typed_query(const Grid& grid, T query) {
 
 template <std::floating_point T>
 Grid read_floats(std::span<const T> values, std::span<double> multiples) {
-  T largest = 0;
-  int lowest_bit = INT_MAX;
-  for (const T value : values) {
-    largest = std::max(largest, std::abs(value));
-    lowest_bit = std::min(lowest_bit, BinaryFraction<std::int64_t>::of(value).exponent);
-  }
+  const auto [largest, lowest_bit] = extent_of(values);
   if (largest == 0) {
     std::ranges::fill(multiples, 0.0);
     return {.is_typed = true};
@@ -133,8 +165,10 @@ Grid read_floats(std::span<const T> values, std::span<double> multiples) {
   const auto decimal = decimal_exponent(values, largest);
   const double binary_size = std::ldexp(static_cast<double>(largest), -lowest_bit);
   if (decimal && decimal_multiple(largest, *decimal) < binary_size) {
-    std::ranges::transform(values, multiples.begin(),
-                           [&](T value) { return decimal_multiple(value, *decimal); });
+    if (!quick_multiples(values, *decimal, multiples.data())) {
+      std::ranges::transform(values, multiples.begin(),
+                             [&](T value) { return decimal_multiple(value, *decimal); });
+    }
     return {.base = 10, .exponent = *decimal, .is_typed = true};
   }
 
