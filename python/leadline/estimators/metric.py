@@ -21,7 +21,10 @@ class WithinClasses:
     matrix: Floats
 
     @classmethod
-    def of(cls, rows: NDArray[Any], labels: NDArray[np.intp]) -> Self:
+    def of(
+        cls, rows: NDArray[Any], labels: NDArray[np.intp], shrinkage: float | None = None
+    ) -> Self:
+        """The shrinkage of the correlations is Ledoit and Wolf's, unless it is given."""
         sizes = np.abs(rows, dtype=float).max(axis=0).clip(np.finfo(float).tiny)
         origin = rows[0] / sizes
         offsets = rows / sizes - origin
@@ -29,7 +32,7 @@ class WithinClasses:
         # A feature that is constant within each class keeps a little of its whole spread.
         spreads = np.maximum(residuals.std(axis=0), LEAST_SPREAD * offsets.std(axis=0))
         spreads[spreads == 0] = np.inf
-        return cls(sizes, origin, _whitening(residuals / spreads) / spreads[:, None])
+        return cls(sizes, origin, _whitening(residuals / spreads, shrinkage) / spreads[:, None])
 
     def __call__(self, points: NDArray[Any]) -> Floats:
         with np.errstate(over="ignore"):
@@ -57,9 +60,10 @@ def _depth_at(offsets: Floats) -> Floats:
     return np.asarray(1 / (1 + np.einsum("ij,ij->i", offsets, offsets)))
 
 
-def _whitening(residuals: Floats) -> Floats:
-    """For Ledoit and Wolf's scatter, of residuals whose spreads are about 1."""
-    share = ledoit_wolf_shrinkage(residuals, assume_centered=True) if len(residuals) > 2 else 1
+def _whitening(residuals: Floats, share: float | None = None) -> Floats:
+    """For the shrunk scatter of residuals whose spreads are about 1."""
+    if share is None:
+        share = ledoit_wolf_shrinkage(residuals, assume_centered=True) if len(residuals) > 2 else 1
     variances, axes = np.linalg.eigh(residuals.T @ residuals / len(residuals))
     shrunk = (1 - share) * variances + share * variances.mean()
     return np.asarray(axes / np.sqrt(shrunk.clip(LEAST_SPREAD)))

@@ -36,7 +36,7 @@ class DepthKNeighborsClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         500 rows. Among equals it is the one whose probabilities have the least squared error.
     depth : "auto", a name, or a function ``f(data, points=...)``
         "auto" is exact halfspace depth for one or two features. For more it is Mahalanobis depth
-        with one scatter for all points: that within the classes, shrunk by Ledoit and Wolf's rule.
+        with one scatter for all points: that within the classes, with its correlations halved.
         That works with more features than rows, and does not depend on their units.
     symmetrization : "reflection" or "rotation"
 
@@ -83,7 +83,7 @@ class DepthKNeighborsClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         self._depth = "halfspace" if self.depth == "auto" else self.depth
         resolve_depth(self._depth)
         is_metric = self.depth == "auto" and self._table.width > 2
-        self._metric = WithinClasses.of(rows, self._labels) if is_metric else None
+        self._metric = WithinClasses.of(rows, self._labels, 0.5) if is_metric else None
         self.classes_ = classes
         self.cv_errors_: Floats | None
         with Job(self.workers, self.progress) as job:
