@@ -267,7 +267,10 @@ std::optional<Rows> propose_basis(std::span<const Column> predictors, Response r
   if (count < total && proposer.is_even()) start = proposer.fit_sample(count, spanning);
   std::optional<FloatVertex> vertex = start ? proposer.fit_near(*start, share) : std::nullopt;
   // Between clusters the loss is flat, and a good sample's fit can still be far off.
-  if (start && !vertex && (share *= 3) < kWidestShare) vertex = proposer.fit_near(*start, share);
+  if (start && !vertex) {
+    share *= 3;
+    if (share < kWidestShare) vertex = proposer.fit_near(*start, share);
+  }
   if (!vertex && count < total) {
     proposer.balance();
     start = proposer.fit_weighted_sample(count, spanning);
